@@ -1,0 +1,1 @@
+"""The `hearout` command: a module for each subcommand."""

@@ -1,0 +1,2 @@
+def dead_letters() -> None:
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def token() -> None:
+    raise NotImplementedError

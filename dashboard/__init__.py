@@ -1,0 +1,1 @@
+"""HTTP, websockets, access and the pages."""

@@ -1,0 +1,1 @@
+"""The batch trainer. It needs the `train` extra."""

@@ -1,0 +1,77 @@
+"""What training minimises. Every window is one that the engine would score as the pieces arrive."""
+
+from itertools import accumulate
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from hearout.models.labels import PROVISIONAL, WINDOW
+from hearout.models.training.examples import Example
+from hearout.models.training.network import ChatHead, MeetingHead
+from hearout.models.windows import chat_window
+
+#                  issue, resolution, agreement, action, question, recap, near twice, same twice
+_SIGNAL_WEIGHTS = (0.6, 1.5, 1.0, 1.2, 0.5, 0.5, 0.6, 0.4, 0.5, 0.5)
+_UNFINISHED_WEIGHT = 0.7
+"""Shared among a chat's earlier turns, against 1 for its last."""
+
+
+class Tape:
+    """Examples laid end to end beside their vectors. Row 0 is padding, so a window is a list of rows."""
+
+    def __init__(self, examples: list[Example], vectors: Tensor) -> None:
+        def padded(rows: Tensor) -> Tensor:
+            return nn.functional.pad(rows.to(vectors.device), (0, 0, 1, 0))
+
+        speakers = vectors.new_tensor([speaker for example in examples for speaker in example.speakers])
+        self.examples = examples
+        self.firsts = list(accumulate(map(len, examples), initial=1))
+        self.rows = padded(torch.cat([vectors, speakers[:, None]], 1))
+        self.targets = padded(torch.from_numpy(np.concatenate([example.targets for example in examples])))
+        self.weights = padded(torch.from_numpy(np.concatenate([example.weights for example in examples])))
+
+    def arrivals(self) -> Tensor:
+        """The window of a meeting after each of its pieces."""
+        spans = [
+            torch.arange(first, first + len(each))
+            for first, each in zip(self.firsts, self.examples, strict=False)
+        ]
+        return torch.cat([nn.functional.pad(span, (WINDOW - 1, 0)).unfold(0, WINDOW, 1) for span in spans])
+
+    def windows(self, rows: Tensor, noise: float) -> Tensor:
+        windows = self.rows[rows]
+        if not noise:
+            return windows
+        # One mask for the whole window is as good a regulariser, and far cheaper to draw.
+        kept = nn.functional.dropout(torch.ones_like(windows[:, :1, :-1]), noise)
+        return torch.cat([windows[..., :-1] * kept, windows[..., -1:]], -1)
+
+
+def meeting_loss(head: MeetingHead, tape: Tape, rows: Tensor, noise: float = 0.1) -> Tensor:
+    scored = rows[:, -PROVISIONAL:]
+    logits = head(tape.windows(rows, noise))
+    weights = tape.weights[scored] * logits.new_tensor(_SIGNAL_WEIGHTS)
+    errors = nn.functional.binary_cross_entropy_with_logits(logits, tape.targets[scored], reduction="none")
+    return (errors * weights).sum(-1).mean()
+
+
+def chat_loss(head: ChatHead, tape: Tape, chosen: list[int], noise: float = 0.1) -> Tensor:
+    """Each chat is scored after each turn, always against the rating that it ended with."""
+    windows, shares, ratings = [], [], []
+    for index in chosen:
+        example, first = tape.examples[index], tape.firsts[index]
+        ends = [at for at in range(1, len(example)) if example.speakers[at] != example.speakers[at - 1]]
+        for end in [*ends, len(example)]:
+            rows = chat_window(list(range(first, first + end)))
+            windows.append([0] * (WINDOW - len(rows)) + rows)
+            shares.append(1.0 if end == len(example) else _UNFINISHED_WEIGHT / max(len(ends), 2))
+            ratings.append(example.quality)
+    picked = torch.tensor(windows)
+    nuggets, quality = head(tape.windows(picked, noise))
+    rated = quality.new_tensor(np.array(ratings))
+    nugget_error = -(tape.targets[picked] * tape.weights[picked] * nuggets.log_softmax(-1)).sum((1, 2))
+    quality_error = -(rated * quality.log_softmax(-1)).sum(-1).mean(-1)
+    # Ratings are ordered, so mass that lands far from the truth costs more than mass beside it.
+    distance = (quality.softmax(-1) - rated).cumsum(-1).square().sum(-1).mean(-1)
+    return ((2 * nugget_error + quality_error + distance) * quality.new_tensor(shares)).sum() / len(chosen)

@@ -1,0 +1,1 @@
+"""Turns messages into events, and keeps them."""

@@ -1,0 +1,1 @@
+"""The rules of one conversation. They are pure: no clock, socket or random number."""

@@ -1,0 +1,167 @@
+"""Brings a meeting's cards into line with its scores, and leaves people's own cards alone."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from hearout.models.labels import PROVISIONAL, RECAP, RESOLUTION
+from hearout.stream.conversation import evidence, wording
+from hearout.stream.conversation.context import Context
+from hearout.stream.conversation.evidence import Candidate
+from hearout.stream.conversation.state import Piece
+from hearout.stream.conversation.vocabulary import Vocabulary, vocabulary
+from hearout.stream.events import Card, CardKind, Status
+
+_DOUBTFUL = 0.5
+"""A candidate with this share of the confidence that a card needs is kept for review."""
+_SURE = 0.8
+_OBJECTION = 2
+"""Pieces to wait before silence is taken for consent."""
+_REMEMBERED = 24
+"""Cards from before the window that a recap or an answer can still find."""
+_PREFIXES: dict[CardKind, str] = {"decision": "d", "action_item": "a", "question": "q"}
+
+
+def utterance_start(pieces: list[Piece], at: int) -> int:
+    at = max(at, 0)
+    while 0 < at < len(pieces) and pieces[at].utterance == pieces[at - 1].utterance:
+        at -= 1
+    return at
+
+
+def utterance_stop(pieces: list[Piece], at: int) -> int:
+    while 0 < at < len(pieces) and pieces[at].utterance == pieces[at - 1].utterance:
+        at += 1
+    return at
+
+
+def update(
+    context: Context, pieces: list[Piece], changed: range, known: list[Card], gone: list[str], live: bool
+) -> None:
+    """Redraws the cards that rest on the changed pieces. `live` says that more speech may follow them."""
+    if not context.state.summary.understood:
+        return
+    words = vocabulary(context.model.manifest.words)
+    live = live and not context.state.summary.ended
+    before = {card.id: card for card in known}
+    after = dict(before)
+    for kind in evidence.KINDS:
+        found, region = _touched(evidence.candidates(kind, pieces), pieces, changed)
+        same_kind = [card for card in known if card.kind == kind]
+        if found or same_kind:
+            redrawn = {piece.utterance for piece in pieces[region.start : region.stop]}.union(gone)
+            for card in same_kind:
+                del after[card.id]
+            after |= {card.id: card for card in _redraw(context, found, same_kind, redrawn, words, live)}
+    if after != before:
+        decided = [card for card in after.values() if card.kind == "decision" and card.status == "decided"]
+        answered = [
+            card.id for card in after.values() if card.status == "open" and _answered(card, decided, words)
+        ]
+        for id_ in before | after:
+            context.change_card(before.get(id_), None if id_ in answered else after.get(id_))
+        _forget(context)
+
+
+def _touched(found: list[Candidate], pieces: list[Piece], changed: range) -> tuple[list[Candidate], range]:
+    """The candidates that a change can reach, and the whole utterances that they and it cover."""
+    start, stop = utterance_start(pieces, changed.start - evidence.GAP), changed.stop
+    touched = []
+    for candidate in reversed(found):
+        if candidate.places[-1] >= start and candidate.places[0] < changed.stop:
+            touched.append(candidate)
+            start = min(start, utterance_start(pieces, candidate.places[0]))
+            stop = max(stop, candidate.places[-1] + 1)
+    return touched[::-1], range(start, stop)
+
+
+def _redraw(
+    context: Context,
+    found: list[Candidate],
+    known: list[Card],
+    redrawn: set[str],
+    words: Vocabulary,
+    live: bool,
+) -> list[Card]:
+    """One kind's cards: those outside the redrawn utterances, then a card for each candidate that earns one."""
+    outdated = [card for card in known if card.anchor in redrawn and not card.locked]
+    kept = [
+        card
+        if card.locked or redrawn.isdisjoint(card.restated)
+        else _restating(card, set(card.restated) - redrawn)
+        for card in known
+        if card.locked or card.anchor not in redrawn
+    ]
+    for candidate in found:
+        calibration = context.model.manifest.cards[candidate.kind]
+        confidence, needed = (
+            candidate.confidence(calibration),
+            context.settings.threshold(calibration.threshold),
+        )
+        recap = candidate.kind == "decision" and candidate.peak(RECAP) > candidate.peak(RESOLUTION)
+        if confidence < (needed if candidate.kind == "question" else _DOUBTFUL * needed) and not recap:
+            continue
+        card = wording.card(candidate, confidence, words)
+        if any(other.locked and _overlap(card, other) for other in kept):
+            continue
+        if (at := _original(card, kept, words, recap)) is not None:
+            if not kept[at].locked:
+                kept[at] = _restating(kept[at], [*kept[at].restated, card.anchor])
+        elif confidence >= _DOUBTFUL * needed:
+            earlier = next((other for other in outdated if _overlap(card, other)), None)
+            if earlier:
+                outdated.remove(earlier)
+            id_ = earlier.id if earlier else context.new_id(_PREFIXES[card.kind])
+            kept.append(replace(card, id=id_, status=_status(card, candidate, needed, live)))
+    return kept
+
+
+def _restating(card: Card, utterances: Sequence[str] | set[str]) -> Card:
+    return replace(card, restated=sorted(set(utterances)))
+
+
+def _overlap(card: Card, other: Card) -> bool:
+    return (
+        card.anchor in (other.anchor, *other.utterances, *other.restated) or other.anchor in card.utterances
+    )
+
+
+def _original(card: Card, earlier: list[Card], words: Vocabulary, recap: bool) -> int | None:
+    """Where the card stands that this one only says again."""
+    likeness = {
+        at: words.likeness(card.text, other.text)
+        for at, other in enumerate(earlier)
+        if other.status in ("decided", "dismissed") and card.owner in (None, other.owner)
+    }
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best is not None and likeness[best] >= (0.25 if recap else 0.7) else None
+
+
+def _status(card: Card, candidate: Candidate, needed: float, live: bool) -> Status:
+    if card.kind == "question":
+        return "open"
+    followed_by = len(candidate.pieces) - 1 - candidate.places[0]
+    if card.confidence < needed:
+        return (
+            "proposed" if live and len(candidate.pieces) - candidate.places[-1] < PROVISIONAL else "doubtful"
+        )
+    unanswered = card.kind == "decision" and not card.agreement and followed_by < _OBJECTION
+    return "proposed" if live and unanswered and card.confidence < _SURE else "decided"
+
+
+def _answered(question: Card, decisions: list[Card], words: Vocabulary) -> bool:
+    return not question.locked and any(
+        question.anchor in (*decision.issue, *decision.utterances)
+        or words.likeness(question.text, decision.text) >= 0.5
+        for decision in decisions
+    )
+
+
+def _forget(context: Context) -> None:
+    state = context.state
+    recent = {piece.utterance for piece in state.window}
+    older = [card for card in state.cards.values() if card.anchor not in recent]
+    remembered = {card.id for card in [card for card in older if card.status != "doubtful"][-_REMEMBERED:]}
+    for card in older:
+        if card.id not in remembered:
+            del state.cards[card.id]

@@ -1,0 +1,84 @@
+"""Groups scored pieces into candidates for cards, and weighs each."""
+
+import math
+from dataclasses import dataclass
+
+from hearout.models import labels
+from hearout.models.bundle import Calibration
+from hearout.stream.conversation.state import Piece
+from hearout.stream.events import CardKind
+
+GAP = 12
+"""The most pieces between two parts of one candidate."""
+_SPAN = 24
+_FLOOR = 0.1
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    signals: tuple[int, ...]
+    """Those that make a piece part of a candidate. The first marks where it is best stated."""
+    support: tuple[int, ...]
+    link: int | None
+
+
+_RECIPES: dict[CardKind, _Recipe] = {
+    "decision": _Recipe(
+        (labels.RESOLUTION, labels.AGREEMENT, labels.RECAP), (labels.NEAR_DECISION,), labels.SAME_DECISION
+    ),
+    "action_item": _Recipe((labels.ACTION,), (labels.NEAR_ACTION,), labels.SAME_ACTION),
+    "question": _Recipe((labels.QUESTION,), (), None),
+}
+KINDS = tuple(_RECIPES)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    kind: CardKind
+    pieces: list[Piece]
+    """The whole stretch that it was found in."""
+    places: list[int]
+
+    def peak(self, signal: int) -> float:
+        return max(self.pieces[place].signals[signal] for place in self.places)
+
+    def best(self, signal: int) -> int:
+        return max(self.places, key=lambda place: self.pieces[place].signals[signal])
+
+    def strong(self, signal: int) -> list[int]:
+        """The places that come near its peak of a signal."""
+        needed = max(0.6 * self.peak(signal), _FLOOR)
+        return [place for place in self.places if self.pieces[place].signals[signal] >= needed]
+
+    def features(self) -> list[float]:
+        recipe = _RECIPES[self.kind]
+        peaks = (min(max(self.peak(signal), 0.02), 0.98) for signal in recipe.signals + recipe.support)
+        return [math.log(peak / (1 - peak)) for peak in peaks]
+
+    def confidence(self, calibration: Calibration) -> float:
+        pairs = zip(calibration.weights, self.features(), strict=True)
+        return 1 / (1 + math.exp(-calibration.bias - sum(weight * feature for weight, feature in pairs)))
+
+
+def candidates(kind: CardKind, pieces: list[Piece]) -> list[Candidate]:
+    recipe = _RECIPES[kind]
+    places = sorted(
+        {
+            at
+            for signal in recipe.signals
+            for at, piece in enumerate(pieces)
+            if piece.signals[signal] >= _FLOOR
+        }
+    )
+    groups: list[list[int]] = []
+    for place in places:
+        link = 0.0 if recipe.link is None else pieces[place].signals[recipe.link]
+        if groups and place - groups[-1][0] <= _SPAN and _continues(place - groups[-1][-1], link):
+            groups[-1].append(place)
+        else:
+            groups.append([place])
+    return [Candidate(kind, pieces, group) for group in groups]
+
+
+def _continues(gap: int, link: float) -> bool:
+    return gap <= GAP and link >= (0.0 if gap == 1 else 0.3 if gap <= 4 else 0.5)
