@@ -1,0 +1,53 @@
+"""Takes the styling out of captions, Markdown and HTML."""
+
+import html
+import re
+from html.parser import HTMLParser
+
+_CAPTION_TAG = re.compile(
+    r"</?(?:[bciuv]|em|font|lang|ruby|rt|span|strong)(?:[.\s][^<>]{0,300})?>|<\d[\d:.]{3,15}>|\{\\[^{}]{0,200}\}",
+    re.I,
+)
+_BREAK = re.compile(r"<br ?/?>|\\[Nh]", re.I)
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_EMPHASIS = re.compile(r"\*\*(?=\S)([^*]{1,500})\*\*")
+_ESCAPE = re.compile(r"\\([!#&()*+\-.<=>\[\]_`~])")
+_INLINE = frozenset(("a", "b", "code", "em", "font", "i", "mark", "s", "span", "strong", "sub", "sup", "u"))
+
+
+def from_caption(text: str) -> str:
+    """Tags go first, or a decoded `&lt;` would open one. What only resembles a tag or entity is speech."""
+    if "<" in text or "{" in text:
+        text = _CAPTION_TAG.sub("", _BREAK.sub(" ", text))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def from_markdown(text: str) -> str:
+    return _ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\1", text))
+
+
+def from_html(text: str) -> str:
+    page = _Page()
+    try:
+        page.feed(text)
+        page.close()
+    except (AssertionError, ValueError):  # how html.parser gives up on a malformed declaration
+        return text
+    return "".join(page.pieces)
+
+
+class _Page(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.handle_endtag(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag not in _INLINE:
+            self.pieces.append(" ")
+
+    def handle_data(self, data: str) -> None:
+        if not self.cdata_elem:  # a script or style sheet
+            self.pieces.append(data)

@@ -1,0 +1,65 @@
+"""Turns a file's bytes into text, within limits."""
+
+import gzip
+import io
+import re
+import zlib
+
+from hearout.models.errors import InputError
+
+MAX_BYTES = 256 * 2**20
+"""Also once unpacked. A day of speech is 2 MB as captions, and 100 MB in the wordiest JSON."""
+MAX_LINES = 2_000_000
+MAX_JSON_VALUES = 20_000_000
+
+_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{|\]\s*\Z))')
+
+
+def text_of(data: bytes) -> str:
+    """The text of a plain, gzipped or Word file, with each line ending in a line feed."""
+    check_size(len(data))
+    if data.startswith(b"\x1f\x8b"):
+        data = _gunzip(data)
+    if data.startswith(b"PK\x03\x04"):
+        from hearout.stream.transcripts import word
+
+        text = word.text_of(data)
+    else:
+        text = _decoded(data)
+    # Two programs that each add a carriage return still mean one line ending.
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    if is_json(text):
+        if text.count(",") + text.count("{") + text.count("[") > MAX_JSON_VALUES:
+            raise InputError(f"It holds more than {MAX_JSON_VALUES:,} JSON values. Split it.")
+    elif text.count("\n") > MAX_LINES:
+        raise InputError(f"It has more than {MAX_LINES:,} lines. Split it.")
+    return text.rstrip("\x1a")
+
+
+def is_json(text: str) -> bool:
+    return bool(_JSON.match(text))
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"It holds more than the limit of {MAX_BYTES // 2**20} MiB. Split it.")
+
+
+def _gunzip(data: bytes) -> bytes:
+    try:
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"The gzip file is damaged ({error}). Download it again.") from error
+    check_size(len(unpacked))
+    return unpacked
+
+
+def _decoded(data: bytes) -> str:
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+    if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
+        raise InputError(
+            "It is not a text or .docx file. Export the transcript as WebVTT, .docx, CSV or UTF-8 text."
+        )
+    return text
