@@ -1,0 +1,58 @@
+"""Puts the routes, the pages and the guards together."""
+
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection
+from starlette.responses import FileResponse, Response
+from starlette.staticfiles import StaticFiles
+
+from hearout.dashboard import (
+    conversations,
+    edits,
+    inbox,
+    live,
+    monitoring,
+    report,
+    schemas,
+    session,
+    uploads,
+)
+from hearout.dashboard.errors import EXPECTED, refused
+from hearout.dashboard.guard import Guard
+from hearout.dashboard.site import Site
+from hearout.dashboard.sockets import Sockets
+
+_STATIC = Path(__file__).parent / "static"
+
+
+def create_app(site: Site) -> FastAPI:
+    app = FastAPI(
+        title="hearout",
+        version=version("hearout"),
+        docs_url=None,  # these pages load scripts from outside
+        redoc_url=None,
+        redirect_slashes=False,
+        middleware=[Middleware(Guard, site.setup.hosts), Middleware(Sockets, site)],
+        exception_handlers=dict.fromkeys(EXPECTED, _explain),
+    )
+    app.state.site, app.state.hub = site, site.hub
+    for module in (inbox, live, conversations, edits, uploads, report, session, monitoring, schemas):
+        app.include_router(module.router)
+    app.add_api_route("/", _page, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=_STATIC, check_dir=False))
+    app.openapi = cache(lambda: schemas.openapi(app))  # type: ignore[method-assign]
+    return app
+
+
+async def _page() -> Response:
+    return FileResponse(_STATIC / "index.html")
+
+
+async def _explain(connection: HTTPConnection, error: Exception) -> Response:
+    if connection.scope["type"] == "websocket":
+        raise refused(error)  # for `Sockets` to close it
+    return refused(error).response()
