@@ -7,9 +7,8 @@ from hearout.stream.conversation.state import Summary
 
 FORMAT = 1
 
-# By name, so that a later release can add fields and still read these.
-encode_summary = msgspec.msgpack.Encoder().encode
-decode_summary = msgspec.msgpack.Decoder(Summary).decode
+encode_summary = msgspec.json.Encoder().encode
+decode_summary = msgspec.json.Decoder(Summary).decode
 
 
 def require_readable(found: int, place: object) -> None:

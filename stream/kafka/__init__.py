@@ -1,0 +1,1 @@
+"""The cluster shape: Kafka is the inbox, and workers run the engine."""
