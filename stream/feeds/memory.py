@@ -1,0 +1,54 @@
+"""What must outlast a request to place a feed's next message. It is small, and holds no one's words."""
+
+from hashlib import blake2b
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+FINALS = 64
+STREAMS = 64
+DRAFTS = 32
+
+_Value = TypeVar("_Value")
+
+
+class Final(Struct, frozen=True, array_like=True):
+    """A recent finished segment, on its stream's own clock."""
+
+    stream: str
+    id: str
+    lane: str
+    start: float | None
+    end: float | None
+    edition: int | None
+    fingerprint: str
+
+
+class Memory(Struct):
+    origin: float | None = None
+    """The Unix time at which the conversation began, for a feed that gives dates."""
+    latest: float = 0.0
+    """Where the conversation has got to."""
+    streams: dict[str, float] = {}
+    """Where each connection's clock starts in the conversation."""
+    stream: str = ""
+    named: bool = False
+    """The current stream has a name, so its next reconnect will announce itself."""
+    finals: list[Final] = []
+    drafts: dict[str, str] = {}
+    """The lane of each draft on show."""
+    serial: int = 0
+    closed: int | None = None
+
+
+encode = msgspec.msgpack.Encoder().encode
+decode = msgspec.msgpack.Decoder(Memory).decode
+
+
+def digest(*values: object) -> str:
+    return blake2b(encode(values), digest_size=6).hexdigest()
+
+
+def newest(table: dict[str, _Value], size: int) -> dict[str, _Value]:
+    return dict(list(table.items())[-size:])
