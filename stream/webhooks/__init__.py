@@ -1,0 +1,1 @@
+"""Tells configured receivers of decisions, alerts and the end of each conversation."""
