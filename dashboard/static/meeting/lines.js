@@ -1,0 +1,121 @@
+/** @import { Conversation } from "../core/conversation.js" */
+/** @import { Card, Interim, Line } from "../core/types.js" */
+/** @import { Child, Tag } from "../ui/dom.js" */
+import { clock } from "../core/format.js";
+import { chip } from "../ui/controls.js";
+import { h, memo } from "../ui/dom.js";
+
+/** @typedef {{lit: Set<string>, selected: Set<string>, cursor: string, selectable: boolean}} Emphasis */
+
+/** The browser lays out only the blocks that are near the screen, yet can search them all. */
+const BLOCK = 50;
+const LIKELY = 0.5;
+/** @type {Record<string, string>} The first three are in the order of an utterance's scores. */
+const TONES = {
+  Issue: "warn",
+  Resolution: "good",
+  Agreement: "teal",
+  Action: "accent",
+  Question: "warn",
+  Recap: "",
+};
+const ACTS = Object.keys(TONES).slice(0, 3);
+
+/** @type {(card: Card) => [string, string[]][]} */
+function parts(card) {
+  if (card.kind !== "decision") return [[card.kind === "question" ? "Question" : "Action", card.utterances]];
+  return Object.entries({
+    Recap: card.restated,
+    Issue: card.issue,
+    Agreement: card.agreement,
+    Resolution: card.resolution,
+  });
+}
+
+/** @type {(card: Card) => string[]} */
+export const evidenceOf = (card) => [card.anchor, ...parts(card).flatMap(([, ids]) => ids)];
+
+/** @type {(cards: Card[]) => Map<string, string>} A dismissed card takes the marks off its lines. */
+function marksOf(cards) {
+  const marks = new Map();
+  for (const card of cards) {
+    if (card.status === "dismissed") for (const id of evidenceOf(card)) marks.set(id, "");
+  }
+  for (const card of cards) {
+    if (card.status === "dismissed" || card.status === "doubtful") continue;
+    for (const [mark, ids] of parts(card)) {
+      for (const id of ids) if (card.kind === "decision" || !marks.get(id)) marks.set(id, mark);
+    }
+  }
+  return marks;
+}
+
+/** @type {(acts: number[] | undefined) => string} */
+function likeliestAct(acts = []) {
+  const best = Math.max(...acts);
+  return best >= LIKELY ? ACTS[acts.indexOf(best)] : "";
+}
+
+/** @type {(name: string) => Tag} */
+function speakerView(name) {
+  const hue = [...name].reduce((sum, letter) => ((sum + (letter.codePointAt(0) ?? 0)) * 137) % 360, 0);
+  return h("span.speaker", { vars: { hue }, title: name || null }, name);
+}
+
+/** @type {(conversation: Conversation, cards: Card[], emphasis: Emphasis) => Child} */
+export function linesView(conversation, cards, { lit, selected, cursor, selectable }) {
+  const { transcript, acts, about, names } = conversation;
+  const marks = marksOf(cards);
+
+  /** @type {(line: Line, at: number) => [Line, number, string, boolean, boolean, boolean, boolean]} */
+  const describe = (line, at) => [
+    line,
+    at,
+    marks.get(line.id) ?? (about.understood ? likeliestAct(acts.get(line.id)) : ""),
+    at > 0 && conversation.name(transcript[at - 1].speaker) === conversation.name(line.speaker),
+    lit.has(line.id),
+    selected.has(line.id),
+    cursor === line.id,
+  ];
+
+  /** @param {ReturnType<typeof describe>} description */
+  const lineView = ([line, at, mark, continues, isLit, isSelected, isCursor]) =>
+    h(
+      "div.utterance",
+      {
+        key: line.id,
+        id: isCursor && "cursor",
+        class: [continues && "continues", isLit && "lit"].filter(Boolean).join(" "),
+        role: selectable && "option",
+        "aria-selected": selectable ? isSelected : null,
+        "data-at": at,
+      },
+      h("span.time", {}, clock(line.start)),
+      speakerView(conversation.name(line.speaker)),
+      h("p", {}, line.text),
+      mark && chip(mark, TONES[mark]),
+    );
+
+  const blocks = [];
+  for (let first = 0; first < transcript.length; first += BLOCK) {
+    const lines = transcript.slice(first, first + BLOCK).map((line, at) => describe(line, first + at));
+    /** @type {unknown[]} */
+    const inputs = [names];
+    blocks.push(
+      memo(first, inputs.concat(...lines), () =>
+        h("div.block", { vars: { lines: lines.length } }, lines.map(lineView)),
+      ),
+    );
+  }
+  return blocks;
+}
+
+/** @type {(conversation: Conversation, interim: Interim) => Tag} Laid out as its final line will be. */
+export const interimView = (conversation, { speaker, text }) =>
+  h(
+    "div.utterance.interim",
+    {},
+    h("span.time", {}, "…"),
+    speakerView(conversation.name(speaker)),
+    h("p", {}, text),
+  );
