@@ -11,6 +11,7 @@ _CAPTION_TAG = re.compile(
 _BREAK = re.compile(r"<br ?/?>|\\[Nh]", re.I)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _EMPHASIS = re.compile(r"\*\*(?=\S)([^*]{1,500})\*\*")
+_IMAGE = re.compile(r"!\[[^\[\]]{0,200}\](?:\([^()\s]*\)|\[\w{1,20}\])")
 _ESCAPE = re.compile(r"\\([!#&()*+\-.<=>\[\]_`~])")
 _INLINE = frozenset(("a", "b", "code", "em", "font", "i", "mark", "s", "span", "strong", "sub", "sup", "u"))
 
@@ -23,7 +24,7 @@ def from_caption(text: str) -> str:
 
 
 def from_markdown(text: str) -> str:
-    return _ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\1", text))
+    return _ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\1", _IMAGE.sub("", text)))
 
 
 def from_html(text: str) -> str:

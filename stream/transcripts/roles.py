@@ -14,7 +14,7 @@ _HELPDESK = re.compile(
 )
 _CUSTOMER = re.compile(r"\b(?:customer|cust|visitor|caller|requester|client|user|shopper)\b")
 _UNMISTAKABLE = re.compile(r"(?:customer|visitor|caller|(?:support )?agent|help ?desk)\b[\d #]*(?:\(.*\))?")
-_SYSTEM = ("system", "info", "event")
+_SYSTEM = ("system", "info", "event", "activity")
 _WORDS: dict[str, Role] = {
     **dict.fromkeys(("incoming", "inbound", "contact", "lead", "guest"), "customer"),
     **dict.fromkeys(("outgoing", "outbound", "admin", "team", "staff"), "helpdesk"),
@@ -34,6 +34,10 @@ def role_named(word: str) -> Role | None:
     return _WORDS.get(word.lower()) or _side(word)
 
 
+def is_system(label: str) -> bool:
+    return label.lower() in _SYSTEM
+
+
 def assign(lines: Sequence[Spoken], options: ReadOptions) -> list[Role | None]:
     """The role of each line: the options' word first, then the file's, then what the names suggest."""
     if options.kind == "meeting":
@@ -43,7 +47,7 @@ def assign(lines: Sequence[Spoken], options: ReadOptions) -> list[Role | None]:
     if any(line.role for line in lines) and not options.customer:
         return [line.role for line in lines]
     speakers = list(dict.fromkeys(line.speaker for line in lines if line.speaker))
-    sides = _sides([each for each in speakers if each.lower() not in _SYSTEM], options)
+    sides = _sides([each for each in speakers if not is_system(each)], options)
     roles: list[Role | None] = []
     for line in lines:  # captions name a speaker only where it changes
         roles.append(sides.get(line.speaker) if line.speaker else line.role or (roles or [None])[-1])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
 
@@ -17,8 +18,9 @@ _EVENING = 6 * 3600
 _CLOCK = re.compile(
     r"(?<![\d:+-])(\d{1,4}):(\d\d?)(?::(\d\d?))?(?:[.,](\d{1,9})|[:;](\d\d))?(?:\s?([ap])\.?m\b\.?)?", re.I
 )
-_NUMBER = re.compile(r"(\d{1,16}(?:[.,]\d{0,20})?(?:e[+-]?\d\d?)?|[.,]\d{1,20}) ?(ms|s|secs?)?", re.I)
+_NUMBER = re.compile(r"(-?\d{1,16}(?:[.,]\d{0,20})?(?:e[+-]?\d\d?)?|[.,]\d{1,20}) ?(ms|s|secs?)?", re.I)
 _SPELT = re.compile(r"(?:(\d{1,3}) ?h)? ?(?:(\d{1,4}) ?m(?:in)?)? ?(?:(\d{1,2}(?:\.\d{1,9})?) ?s)?")
+_NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2\d{2,4}")
 _UNIX = 1e9
 
 
@@ -38,38 +40,32 @@ def is_number(stamp: str) -> bool:
     return bool(number and not number[2])
 
 
-def instant(stamp: str, day_first: bool = False) -> float | None:
-    """Unix seconds of a date with or without a time. One that names no zone is taken as UTC."""
-    try:
-        moment = datetime.fromisoformat(stamp)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    except ValueError:
-        clock = _CLOCK.search(stamp) if len(stamp) < 80 else None
-    date = stamp.replace(clock[0], "00:00:00", 1) if clock else stamp
-    midnight = _midnight(date, day_first) if len(date) < 80 else None
-    return None if midnight is None else midnight + (_clock(clock, hours_first=True) if clock else 0)
-
-
 def place(cues: list[Cue], stamps: Sequence[tuple[str, str]], options: ReadOptions) -> None:
     """Sets each cue's times from its start and end as written, either of which may be empty."""
-    readings = []
-    for day_first in {"dmy": [True], "mdy": [False], None: [False, True]}[options.date_order]:
-        values = {stamp: _value(stamp, day_first) for pair in stamps for stamp in pair if stamp}
-        unread = next((stamp for stamp, value in values.items() if value is None), None)
-        if unread is None:
-            readings.append([Cue("", None, values.get(start), values.get(end)) for start, end in stamps])
-            first = next((start for start, _ in stamps if start), "")
-            _rebase(
-                readings[-1], of_day=first.lower().endswith(("m", "m.")) or first.count(":") == 2, at=first
-            )
-            if seconds(first) is not None:
-                break
-    if not readings:
-        raise InputError(f"{unread!r:.60} is not a time. Write seconds, hh:mm:ss or 2026-03-02 14:00:05.")
-    if readings[0] != readings[-1]:
-        raise InputError(f"Dates such as {first!r} may put the day or the month first. Set --date-order.")
-    for cue, timed in zip(cues, readings[0], strict=True):
-        cue.start, cue.end = timed.start, timed.end
+    starts = [start for start, _ in stamps if start]
+    if not starts:
+        return
+    day_first = with_date_order(starts, options).date_order == "dmy"
+    for cue, pair in zip(cues, stamps, strict=True):
+        cue.start, cue.end = (_value(stamp, day_first) if stamp else None for stamp in pair)
+    first = _value(starts[0], day_first)
+    if first >= _UNIX or seconds(starts[0]) is None:
+        count_from_first(cues)
+    elif (clock := _CLOCK.fullmatch(starts[0])) and (clock[6] or (clock[3] and first >= _EVENING)):
+        count_from_first_time_of_day(cues)
+
+
+def with_date_order(stamps: Sequence[str], options: ReadOptions) -> ReadOptions:
+    """Settles whether 01/02 begins with the day, where these dates show it or it makes no difference."""
+    dates = {date[0]: date for stamp in stamps if (date := _NUMERIC_DATE.search(stamp))}.values()
+    if options.date_order or not dates:
+        return options
+    if any(int(date[1]) > 12 for date in dates):
+        return replace(options, date_order="dmy")
+    if len(dates) > 1 and all(int(date[3]) <= 12 for date in dates):
+        shown = " and ".join(date[0] for date in list(dates)[:2])
+        raise InputError(f"{shown} may begin with the day or the month. Set --date-order to dmy or mdy.")
+    return replace(options, date_order="mdy")
 
 
 def count_from_first(cues: list[Cue]) -> None:
@@ -90,21 +86,25 @@ def count_from_first_time_of_day(cues: list[Cue]) -> None:
     count_from_first(cues)
 
 
-def _rebase(cues: list[Cue], of_day: bool, at: str) -> None:
-    first = next((cue.start for cue in cues if cue.start is not None), 0.0)
-    if first >= _UNIX or seconds(at) is None:
-        count_from_first(cues)
-    elif of_day and (first >= _EVENING or not at[-1].isdigit()):
-        count_from_first_time_of_day(cues)
-
-
-def _value(stamp: str, day_first: bool) -> float | None:
+def _value(stamp: str, day_first: bool) -> float:
     value = seconds(stamp)
-    if value is None:
-        return instant(stamp, day_first)
-    while value >= _UNIX * 100:  # Unix milliseconds or microseconds
+    while value is not None and value >= _UNIX * 100:  # Unix milliseconds or microseconds
         value /= 1000
+    if value is None and (value := _instant(stamp, day_first)) is None:
+        raise InputError(f"{stamp[:60]!r} is not a time. Write seconds, hh:mm:ss or 2026-03-02 14:00:05.")
     return value
+
+
+def _instant(stamp: str, day_first: bool) -> float | None:
+    """Unix seconds of a date with or without a time. One that names no zone is taken as UTC."""
+    try:
+        moment = datetime.fromisoformat(stamp)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    except ValueError:
+        clock = _CLOCK.search(stamp) if len(stamp) < 80 else None
+    date = stamp.replace(clock[0], "00:00:00", 1) if clock else stamp
+    midnight = _midnight(date, day_first) if len(date) < 80 else None
+    return None if midnight is None else midnight + (_clock(clock, hours_first=True) if clock else 0)
 
 
 def _clock(clock: re.Match[str], hours_first: bool) -> float:
@@ -122,7 +122,7 @@ def _clock(clock: re.Match[str], hours_first: bool) -> float:
 def _midnight(date: str, day_first: bool) -> float | None:
     from dateutil import parser
 
-    numeric = re.search(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2\d", date)
+    numeric = _NUMERIC_DATE.search(date)
     try:
         moment = parser.parse(
             date,

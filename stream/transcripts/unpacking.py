@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from pathlib import Path
 
 from hearout.models.errors import InputError
 
@@ -13,6 +14,17 @@ MAX_LINES = 2_000_000
 MAX_JSON_VALUES = 20_000_000
 
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{|\]\s*\Z))')
+
+
+def contents(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
 
 
 def text_of(data: bytes) -> str:

@@ -15,8 +15,8 @@ from hearout.stream.transcripts.cues import Source, Transcript
 from hearout.stream.transcripts.formats import messages
 from hearout.stream.transcripts.unpacking import is_json
 
-_TEXT = ("captions", "plain")
-_JSON = ()
+_TEXT = ("captions", "table", "zoom", "meet", "headed", "plain")
+_JSON = ("stc3", "deepgram", "aws", "assemblyai", "whisper", "zendesk", "intercom", "chatwoot", "objects")
 _UNKNOWN = "It is in no transcript format that hearout knows. Export it as WebVTT, CSV or `Name: text` lines."
 
 
@@ -38,7 +38,25 @@ def _from_text(source: Source) -> list[list[Message]]:
 
 def _from_json(source: Source) -> list[list[Message]]:
     records = list(_records(source))
-    return messages.conversations(records, source)
+    if any(messages.recognises(record) for _, record in records):
+        return messages.conversations(records, source)
+    from hearout.stream.transcripts.formats import feed
+
+    if (recorded := feed.conversations(records, source)) is not None:
+        return recorded
+    readings = [_reading(place if len(records) > 1 else "", record, source) for place, record in records]
+    if all(reading is None for reading in readings):  # then each record may be one utterance
+        readings = [_reading("", {"messages": [record for _, record in records]}, source)]
+    elif None in readings:
+        raise InputError(f"{records[readings.index(None)][0]} is not a conversation, as the others are.")
+    return utterances.conversations([each for reading in readings for each in reading or []], source)
+
+
+def _reading(place: str, record: dict[str, Any], source: Source) -> list[Transcript] | None:
+    try:
+        return _first(_JSON, record, source)
+    except InputError as error:
+        raise InputError(f"{place}: {error}" if place else error) from error
 
 
 def _first(formats: tuple[str, ...], *given: object) -> list[Transcript] | None:
@@ -49,6 +67,9 @@ def _first(formats: tuple[str, ...], *given: object) -> list[Transcript] | None:
 def _records(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
     """The objects of a JSON value or of JSON Lines, each with its place in the file."""
     for line, value in _values(source):
+        match value:
+            case {"conversations": list() as page} | {"tickets": list() as page}:
+                value = page
         for number, record in enumerate(value if isinstance(value, list) else [value], 1):
             place = line or f"Record {number}"
             if not isinstance(record, dict):

@@ -39,7 +39,7 @@ def read(source: Source) -> list[Transcript] | None:
     for at, line in enumerate(lines):
         if at not in timings and _BROKEN_TIMING.match(line):
             raise InputError(f"Line {at + 1}: {line[:60]!r} should read like 00:01:02.500 --> 00:01:04.000.")
-    blocks = list(_blocks(lines, timings, webvtt))
+    blocks = list(_blocks(lines, timings, webvtt, source.growing))
     for block, new in zip(blocks, rolling.new_lines([block.lines for block in blocks]), strict=True):
         block.lines = new
     unpadded = any(len(timing[4]) == 1 or (timing[2] and len(timing[3]) == 1) for timing in timings.values())
@@ -52,7 +52,9 @@ def read(source: Source) -> list[Transcript] | None:
     return [Transcript(cues)]
 
 
-def _blocks(lines: list[str], timings: dict[int, re.Match[str]], webvtt: bool) -> Iterator[_Block]:
+def _blocks(
+    lines: list[str], timings: dict[int, re.Match[str]], webvtt: bool, growing: bool
+) -> Iterator[_Block]:
     """Goes by the stamps, because empty lines go missing and turn up inside cues."""
     starts = list(timings)
     id_ = next(filter(None, reversed(lines[: starts[0]])), "") if starts else ""
@@ -64,7 +66,9 @@ def _blocks(lines: list[str], timings: dict[int, re.Match[str]], webvtt: bool) -
             last = body[filled[-1]]
             apart = filled[-1] > 0 and not body[filled[-1] - 1]
             counted = id_.isdecimal() and len(id_) < 10 and last == str(int(id_) + 1)
-            if (following and (counted or (apart and body[-1]))) or (apart and counted):
+            # The last line of a growing file may be the id of a cue that is still to come.
+            heads_next = body[-1] if following else growing and len(filled) > 1
+            if (following and counted) or (apart and (counted or heads_next)):
                 next_id, body = last, body[: filled[-1]]
         beside = _SETTINGS.sub("", lines[at][timings[at].end() :]).strip()
         yield _Block(id_, timings[at], _speech([beside, *body] if beside else body, webvtt))
