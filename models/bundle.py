@@ -12,6 +12,8 @@ FORMAT = 1
 DEFAULT = Path(__file__).parent / "default"
 MANIFEST, TOKENIZER = "manifest.json", "tokenizer.json"
 ENCODER, MEETING, CHAT = "encoder.onnx", "meeting.onnx", "chat.onnx"
+HEADS = "heads.npz"
+"""The heads' weights again, in the form from which the trainer can tune them."""
 
 
 class Calibration(Struct, frozen=True):

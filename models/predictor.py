@@ -14,9 +14,9 @@ from tokenizers import Tokenizer
 
 from hearout.models import bundle
 from hearout.models.errors import InputError
-from hearout.models.labels import WINDOW
+from hearout.models.labels import UNKNOWN_SPEAKER, WINDOW
 from hearout.models.text import normalise
-from hearout.models.windows import Window
+from hearout.models.windows import Window, row
 
 Floats = NDArray[np.float32]
 Device = Literal["cpu", "cuda"]
@@ -94,6 +94,16 @@ class Predictor:
         """Nuggets by window, piece and label; and quality by window, measure and rating."""
         nuggets, quality = self._score(self._chat, windows)
         return nuggets, quality
+
+    def reference(self, texts: Sequence[str]) -> Floats:
+        """The signals of a meeting of a few pieces, with no speakers."""
+        window = tuple(row(vector, UNKNOWN_SPEAKER) for vector in self.encode(texts))
+        return self.score_meetings([window])[0, -len(texts) :]
+
+    def drift(self) -> float:
+        """How far this machine's output is from what the bundle's trainer saw. Under 0.05 is sound."""
+        kept = self.manifest.reference
+        return float(np.abs(self.reference(kept.texts) - kept.signals).max())
 
     def _score(self, session: onnxruntime.InferenceSession, windows: Sequence[Window]) -> list[Floats]:
         runs = []

@@ -25,4 +25,6 @@ def read(path: Path) -> Meeting:
                 acts[decision][_CLASSES[letter]].append(len(lines))
             lines.append(Line(said, speaker, float(start)))
     decisions = [Decision(act["resolution"], act["issue"], act["agreement"]) for act in acts.values()]
-    return Meeting(path.name.split("-")[0], lines, [d for d in decisions if d.stated], corpus="dda")
+    stated = [decision for decision in decisions if decision.stated]
+    # No bundle trains on these, so that they can show how it does on meetings unlike any that it knows.
+    return Meeting(path.name.split("-")[0], lines, stated, corpus="dda", split="test")

@@ -10,18 +10,18 @@ from hearout.models.training.examples import Example, as_another_feed
 from hearout.models.training.loop import Run
 from hearout.models.training.losses import Tape, chat_loss, meeting_loss
 from hearout.models.training.network import Network
-from hearout.models.training.perturbation import Perturber
+from hearout.models.perturbation import Perturber
 
 _STRETCH = 20
 _QUIET_SHARE = 0.1
 """Of the stretches of a long meeting in which nothing is decided, the share that an epoch reads."""
 _BATCH = 9
-_HEAD_RATE = 2e-3
+_HEAD_RATE = 3e-3
+_MEETING_WEIGHT = 2.0  # few of a meeting's pieces are labelled, so its gradient is small beside a chat's
 
 
-def finetune(run: Run, network: Network, examples: list[Example], epochs: int, rate: float) -> None:
+def finetune(run: Run, network: Network, examples: list[Example], perturber: Perturber, epochs: int, rate: float) -> None:
     chance = random.Random(run.seed)
-    perturber = Perturber(example.texts for example in examples if example.corpus != "stc3")
     batches = []
     for _ in range(epochs):
         epoch = [stretch for example in examples for stretch in _stretches(example, chance)]
@@ -36,7 +36,7 @@ def finetune(run: Run, network: Network, examples: list[Example], epochs: int, r
         parts = []
         if meetings := [as_another_feed(example, chance) for example in batch if example.quality is None]:
             read = tape(meetings, chance, swapped=0.5)
-            parts.append(len(meetings) * meeting_loss(network.meeting, read, read.arrivals()))
+            parts.append(_MEETING_WEIGHT * len(meetings) * meeting_loss(network.meeting, read, read.arrivals()))
         if chats := [example for example in batch if example.quality is not None]:
             read = tape(chats, chance, swapped=0.1)  # here the rarer words carry the feeling
             parts.append(len(chats) * chat_loss(network.chat, read, list(range(len(chats)))))

@@ -108,6 +108,11 @@ class MeetingHead(nn.Module):
         logits: Tensor = self.signals(torch.cat([recent, self.after(recent.flip(1))[0].flip(1)], -1))
         return logits
 
+    def abstain(self) -> None:
+        """For a head that had no data: it finds nothing."""
+        for name, parameter in self.signals.named_parameters():
+            nn.init.constant_(parameter, -10.0 if name.endswith("bias") else 0.0)
+
 
 class ChatHead(nn.Module):
     """Logits of the nuggets of each piece's turn, and of the ratings that the chat will end with."""
@@ -134,6 +139,11 @@ class ChatHead(nn.Module):
         weights = self.attention(states).masked_fill(who == PADDING, -1e4).softmax(1)
         quality = self.quality(torch.cat([(weights * states).sum(1), states[:, WINDOW - 1]], -1))
         return nuggets, quality.view(-1, len(QUALITIES), len(RATINGS))
+
+    def abstain(self) -> None:
+        """For a head that had no data: every distribution is uniform."""
+        for parameter in self.parameters():
+            nn.init.zeros_(parameter)
 
 
 class Network(nn.Module):

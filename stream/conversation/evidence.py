@@ -50,6 +50,9 @@ class Candidate:
         needed = max(0.6 * self.peak(signal), _FLOOR)
         return [place for place in self.places if self.pieces[place].signals[signal] >= needed]
 
+    def anchor(self) -> int:
+        return self.best(_RECIPES[self.kind].signals[0])
+
     def features(self) -> list[float]:
         recipe = _RECIPES[self.kind]
         peaks = (min(max(self.peak(signal), 0.02), 0.98) for signal in recipe.signals + recipe.support)

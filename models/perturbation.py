@@ -1,26 +1,26 @@
-"""Rewrites training text, so that the model learns how people decide and not what about."""
+"""Rewrites text, so that the model learns how people decide and not what about."""
 
 import random
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hearout.models.text import bare
 
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
-_GENERAL_WORDS = 900
+_GENERAL_WORDS, _TOPIC_WORDS = 900, 4500
 
 
 class Perturber:
     """Takes the words that the most conversations share as general, and every other as a topic word."""
 
-    def __init__(self, conversations: Iterable[Iterable[str]]) -> None:
+    def __init__(self, conversations: Iterable[Iterable[str]], general: Sequence[str] = ()) -> None:
         spread = Counter(
             word for texts in conversations for word in sorted(set(_WORD.findall(" ".join(texts).lower())))
         )
         ranked = [word for word, _ in spread.most_common()]
-        self.general = dict.fromkeys(ranked[:_GENERAL_WORDS])
-        self.topical = ranked[_GENERAL_WORDS : 6 * _GENERAL_WORDS] or ranked
+        self.general = dict.fromkeys(general or ranked[:_GENERAL_WORDS])
+        self.topical = [word for word in ranked if word not in self.general][:_TOPIC_WORDS] or ranked
 
     def texts(self, texts: list[str], chance: random.Random, swapped: float = 0.4) -> list[str]:
         """One conversation as it might have been: on another topic, or through a worse recogniser."""

@@ -1,0 +1,1 @@
+"""Measures a bundle through the engine, and fits how it weighs cards."""
