@@ -103,21 +103,25 @@ function outcome(id, { file, sent, error, made }) {
   ];
 }
 
+/** @type {(label: string, name: string, choices: Record<string, string>) => import("../ui/dom.js").Tag} */
+const choice = (label, name, choices) =>
+  field(
+    label,
+    { name },
+    "select",
+    Object.entries({ "": "Work it out", ...choices }).map(([value, text]) => h("option", { value }, text)),
+  );
+
 /** @type {(id: number, file: File) => void} */
 function askOptions(id, file) {
-  const kinds = Object.entries({ "": "Work it out", meeting: "A meeting", helpdesk: "A helpdesk chat" });
   openDialog({
     title: `How to read ${file.name}`,
     body: [
-      field(
-        "It is",
-        { name: "kind" },
-        "select",
-        kinds.map(([value, label]) => h("option", { value }, label)),
-      ),
+      choice("It is", "kind", { meeting: "A meeting", helpdesk: "A helpdesk chat" }),
       field("The customer's name, in a chat", { name: "customer" }),
       field("The column that holds the text, in a table", { name: "text_column" }),
-      field("Conversation id", { name: "conversation" }),
+      choice("Times are in", "time_unit", { s: "Seconds", ms: "Milliseconds" }),
+      choice("Dates begin with", "date_order", { dmy: "The day", mdy: "The month" }),
     ],
     action: "Send again",
     submit: (options) => send(file, options, id),

@@ -5,6 +5,8 @@ import { capitalised } from "../core/format.js";
 import { complain, toast } from "../ui/toast.js";
 import { KIND_NAMES } from "./sections.js";
 
+const MADE = "p-";
+
 /** @type {(kind: CardKind) => Status} */
 const firm = (kind) => (kind === "question" ? "open" : "decided");
 
@@ -22,7 +24,7 @@ export function draft(kind, lines) {
   // `randomUUID` is missing on plain HTTP.
   const random = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
   return {
-    id: `p-${random}`,
+    id: MADE + random,
     kind,
     status: firm(kind),
     text: lines.map((line) => line.text).join(" "),
@@ -82,7 +84,12 @@ export class Corrections {
 
   /** @type {(card: Card, verb: string) => Promise<void>} */
   save(card, verb) {
-    const change = { before: this.conversation.cards.get(card.id), after: { ...card, locked: true } };
+    const after = { ...card, locked: true };
+    // The model may withdraw its card while someone edits it, and only a person's card can be removed.
+    const absent = card.id.startsWith(MADE)
+      ? undefined
+      : { ...after, status: /** @type {Status} */ ("dismissed") };
+    const change = { before: this.conversation.cards.get(card.id) ?? absent, after };
     return this.#inTurn(async () => {
       await this.#put(card.id, change.after);
       this.#done.push(change);
