@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from hearout.cli.feeds import FeedOptions
 from hearout.cli.options import ModelOptions, RuleOptions, option
 from hearout.cli.shape import ShapeOptions
+from hearout.cli.webhooks import WebhookOptions
 from hearout.models.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,9 +59,22 @@ class ServerOptions:
             )
 
 
-def serve(*, server: ServerOptions, shape: ShapeOptions, model: ModelOptions, rules: RuleOptions) -> None:
+def serve(
+    *,
+    server: ServerOptions,
+    shape: ShapeOptions,
+    model: ModelOptions,
+    rules: RuleOptions,
+    feeds: FeedOptions,
+    webhooks: WebhookOptions,
+) -> None:
     """Serve the dashboard and the API."""
-    run(server, shape, model, rules, lambda setup, link: [])
+
+    def jobs(setup: "Setup", link: str) -> list["Job"]:
+        dispatcher = webhooks.dispatcher(setup.hub.store)
+        return [dispatcher.run] if dispatcher else []
+
+    run(server, shape, model, rules, feeds, jobs)
 
 
 def run(
@@ -67,6 +82,7 @@ def run(
     shape: ShapeOptions,
     model: ModelOptions,
     rules: RuleOptions,
+    feeds: FeedOptions,
     jobs: Callable[["Setup", str], list["Job"]],
 ) -> None:
     """Serves until a signal comes. `jobs` is given the link, and names the work to run beside the server."""
@@ -95,6 +111,7 @@ def run(
                 ],
                 administrator=options.token,
                 retention_days=options.retention_days,
+                feed_secrets=feeds.secrets(),
             )
             link = _address(options, listener)
             if not options.token:

@@ -1,5 +1,8 @@
 """Who a request is from, and what that token may reach."""
 
+from base64 import b64decode
+from contextlib import suppress
+
 from starlette.requests import HTTPConnection
 
 from hearout.dashboard import tokens
@@ -27,14 +30,14 @@ def cookie_name(connection: HTTPConnection) -> str:
 
 async def identify(connection: HTTPConnection) -> Grant:
     """The grant of the bearer token, the token in the address or the cookie, whatever its role."""
-    site, credential = site_of(connection), _credential(connection)
+    site, (credential, addressed) = site_of(connection), _credential(connection)
     token = await site.keyring.find(credential)
     if not token:
         raise Refused(401, "This token or sign-in is unknown or was revoked. Use another token.")
     grant = token.grant
     # The guard's log names the token, and its sockets are closed by credential.
     connection.scope.update(token=grant.name, credential=credential)
-    if grant.role != "send" and "token" in connection.query_params:
+    if addressed and grant.role != "send":
         raise Refused(403, "Addresses end up in logs, so only a token with the role send may go in one.")
     allowance = site.allowances[grant.name]
     if allowance.debt():
@@ -69,10 +72,17 @@ def team_filter(grant: Grant, asked: str | None) -> str | None:
     return grant.team or asked
 
 
-def _credential(connection: HTTPConnection) -> Credential:
-    scheme, _, secret = connection.headers.get("authorization", "").partition(" ")
-    if secret := secret.strip() if scheme.lower() == "bearer" else connection.query_params.get("token", ""):
-        return "token", tokens.digest(secret)
-    if secret := connection.cookies.get(cookie_name(connection), ""):
-        return "session", tokens.digest(secret)
-    raise Refused(401, "This needs a token. Send `Authorization: Bearer TOKEN`, or sign in.")
+def _credential(connection: HTTPConnection) -> tuple[Credential, bool]:
+    """Also says whether it came from an address. Some webhook senders can give nothing else."""
+    scheme, _, value = connection.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return ("token", tokens.digest(value.strip())), False
+    if secret := connection.cookies.get(cookie_name(connection)):
+        return ("session", tokens.digest(secret)), False
+    secret = connection.query_params.get("token")
+    if not secret and scheme.lower() == "basic":  # https://any:TOKEN@host/
+        with suppress(ValueError):
+            secret = b64decode(value).decode().partition(":")[2]
+    if not secret:
+        raise Refused(401, "This needs a token. Send `Authorization: Bearer TOKEN`, or sign in.")
+    return ("token", tokens.digest(secret)), True

@@ -13,6 +13,7 @@ from starlette.staticfiles import StaticFiles
 from hearout.dashboard import (
     conversations,
     edits,
+    feeds,
     inbox,
     live,
     monitoring,
@@ -39,8 +40,8 @@ def create_app(site: Site) -> FastAPI:
         middleware=[Middleware(Guard, site.setup.hosts), Middleware(Sockets, site)],
         exception_handlers=dict.fromkeys(EXPECTED, _explain),
     )
-    app.state.site, app.state.hub = site, site.hub
-    for module in (inbox, live, conversations, edits, uploads, report, session, monitoring, schemas):
+    app.state.site, app.state.hub, app.state.feed_secrets = site, site.hub, site.setup.feed_secrets
+    for module in (inbox, live, feeds, conversations, edits, uploads, report, session, monitoring, schemas):
         app.include_router(module.router)
     app.add_api_route("/", _page, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=_STATIC, check_dir=False))

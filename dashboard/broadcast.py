@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 
 from hearout.stream.conversation.state import Summary
 from hearout.stream.events import encode
@@ -106,9 +107,10 @@ class Broadcast:
 
     def hear(self, notice: Notice | None) -> None:
         if notice is None:
-            for group in (self._watchers, *self._viewers.values()):
-                for each in group:
-                    each.offer(None)
+            for watcher in self._watchers:
+                watcher.offer(None)
+            for viewer in chain.from_iterable(self._viewers.values()):
+                viewer.offer(None)
             return
         summary = notice.summary
         if viewers := self._viewers.get(summary.id):

@@ -15,6 +15,7 @@ from hearout.dashboard.keyring import Keyring
 from hearout.dashboard.limits import MAX_UPLOADS, Allowance, Limits
 from hearout.models.predictor import Predictor
 from hearout.stream.conversation.settings import Settings
+from hearout.stream.feeds.signatures import Secret
 from hearout.stream.hub import Hub, Notice
 
 T = TypeVar("T")
@@ -34,6 +35,7 @@ class Setup:
     hosts: list[str]
     administrator: str | None
     retention_days: float | None
+    feed_secrets: list[Secret]
 
 
 class Site:

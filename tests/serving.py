@@ -4,9 +4,7 @@ import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
-import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import quote
@@ -16,19 +14,10 @@ from websockets.sync.client import connect
 
 from hearout.cli.shape import ShapeOptions
 from hearout.dashboard import tokens
+from tests.services import HEAROUT, eventually
 
-HEAROUT = [sys.executable, "-c", "from hearout.cli.app import main; main()"]
 TOKEN = "the-tests-own-administrator-token"
 DEADLINE = 120
-
-
-def eventually(check, what="the condition"):
-    """The first true result of `check`."""
-    deadline = time.monotonic() + DEADLINE
-    while not (result := check()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.1)
-    return result
 
 
 def path_of(conversation, rest=""):

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from msgspec import ValidationError
+from msgspec import ValidationError, convert
 
 from hearout.models.errors import InputError
 from hearout.stream.feeds import assemblyai, attendee, aws, chatwoot, deepgram, vexa
-from hearout.stream.feeds.readings import Reading, Vendor
+from hearout.stream.feeds.readings import FOR_GOOD, Reading, Vendor
+from hearout.stream.messages import Seconds
 
 VENDORS: dict[str, Vendor] = {
     "deepgram": deepgram,
@@ -32,6 +33,19 @@ def read(vendor: str, fields: Any) -> Reading:
     if (sender := vendor_of(fields)) not in (vendor, None):
         raise InputError(f"This message is from {sender}, not {vendor}. Send it to the {sender} feed.")
     try:
-        return VENDORS[vendor].read(fields)
+        return _checked(VENDORS[vendor].read(fields))
     except (ValidationError, OverflowError, RecursionError) as error:
         raise InputError(f"Not a message that {vendor} sends: {str(error).replace('$.', '')}") from error
+
+
+def _checked(reading: Reading) -> Reading:
+    """One absurd number would move, or stick in, the conversation's clock."""
+    drafts = [draft for lane in reading.drafts.values() for draft in lane]
+    for segment in (*reading.finals, *reading.relabelled, *drafts):
+        try:
+            convert((segment.start, segment.end), tuple[Seconds | None, Seconds | None])
+        except ValidationError as error:
+            raise ValidationError(f"{segment.start} to {segment.end} s is not a possible time.") from error
+    if not all(0 <= number <= FOR_GOOD for number in (reading.serial, reading.closes or 0)):
+        raise ValidationError("a message's `id` is out of range.")
+    return reading

@@ -84,7 +84,7 @@ class _Transport(driver.Transport):
 class App(faust.App):
     logger = _FAUST_LOG
 
-    class BootStrategy(faust.App.BootStrategy):  # type: ignore[misc,name-defined]
+    class BootStrategy(faust.App.BootStrategy):  # type: ignore[misc,valid-type]
         enable_kafka_producer = enable_web = enable_sensors = False
 
     def __init__(self, brokers: Brokers, handle: Handle) -> None:

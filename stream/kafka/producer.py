@@ -78,7 +78,7 @@ class Producer:
                         **self.brokers.client_settings(),
                         acks="all",
                         enable_idempotence=True,
-                        linger_ms=1000,  # never waited for: `flush` sends all that a caller wrote as one request
+                        linger_ms=1000,  # never waited for: `flush` sends a whole write as one request
                         max_block_ms=int(TIMEOUT * 1000),
                         allow_auto_create_topics=False,
                         metrics_enabled=False,

@@ -1,17 +1,17 @@
 """The embedded shape's store: one SQLite file that only its owner can read."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from threading import Lock
 
-from hearout.models.errors import InputError, UnavailableError
+from hearout.models.errors import InputError
 from hearout.stream import events
 from hearout.stream.conversation.state import Summary
 from hearout.stream.stores import search
 from hearout.stream.stores.base import Change, Loaded, Page, Query
 from hearout.stream.stores.format import FORMAT, decode_summary, encode_summary, require_readable
+from hearout.stream.stores.sqlite_file import Connection, Wiper
 
 FILE = "hearout.sqlite"
 
@@ -23,6 +23,7 @@ _SCHEMA = (
     "marks (key INTEGER, mark BLOB, PRIMARY KEY (key, mark)) WITHOUT ROWID",
     "events (key INTEGER, number INTEGER, event BLOB NOT NULL, PRIMARY KEY (key, number)) WITHOUT ROWID",
     "words (key INTEGER, part TEXT, word TEXT, PRIMARY KEY (key, part, word)) WITHOUT ROWID",
+    "unwiped (key INTEGER PRIMARY KEY)",
     "followers (name TEXT PRIMARY KEY) WITHOUT ROWID",
     "behind (follower TEXT, id TEXT, handled INTEGER NOT NULL, PRIMARY KEY (follower, id)) WITHOUT ROWID",
     "records (name TEXT, key TEXT, value BLOB NOT NULL, PRIMARY KEY (name, key)) WITHOUT ROWID",
@@ -30,43 +31,6 @@ _SCHEMA = (
 _INDEXES = ("by_time ON listed (updated, id, team, kind, ended)", "by_word ON words (word)")
 _MARKS_PER_QUERY = 500
 _LAST_CHARACTER = "\U0010ffff"
-
-
-class _Connection:
-    """One thread at a time, one transaction at a time."""
-
-    def __init__(self, path: Path, begin: str) -> None:
-        self._path, self._begin, self._lock = path, begin, Lock()
-        with self._explained():
-            self._db = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
-
-    def run(self, statement: str) -> list[tuple[int, ...]]:
-        """For the statements that can't be part of a transaction."""
-        with self._lock, self._explained():
-            return self._db.execute(statement).fetchall()
-
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explained(), self._db:
-            self._db.execute(self._begin)
-            yield self._db
-
-    def close(self) -> None:
-        with self._lock:
-            self._db.close()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            raise UnavailableError(
-                f"The store can't be used: {error}. Check that its disk has room, then try again."
-            ) from error
-        except sqlite3.DatabaseError as error:
-            if type(error) is not sqlite3.DatabaseError:  # its subclasses are mistakes in a statement
-                raise
-            raise UnavailableError(f"{self._path} is damaged: {error}. Restore a backup.") from error
 
 
 class SqliteStore:
@@ -79,8 +43,8 @@ class SqliteStore:
             raise InputError(
                 f"Can't keep data in {folder}: {error.strerror}. Choose another --data."
             ) from error
-        self._writer = _Connection(self.path, "BEGIN IMMEDIATE")
-        self._reader = _Connection(self.path, "BEGIN")
+        self._writer = Connection(self.path, "BEGIN IMMEDIATE")
+        self._reader = Connection(self.path, "BEGIN")
         [(found,)] = self._writer.run("PRAGMA user_version")
         require_readable(found, self.path)
         for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
@@ -92,6 +56,8 @@ class SqliteStore:
                 for index in _INDEXES:
                     db.execute(f"CREATE INDEX IF NOT EXISTS {index}")
                 db.execute(f"PRAGMA user_version = {FORMAT}")
+        self._wiper = Wiper(self._writer, self.path)
+        self._wiper.attend()
 
     def load(self, marks: Mapping[str, Sequence[bytes]]) -> dict[str, Loaded]:
         with self._writing() as db:  # so that the engine never waits behind a viewer's long read
@@ -101,8 +67,7 @@ class SqliteStore:
         with self._writing() as db:
             stale = {change.summary.id for change in changes if not _commit(db, change)}
         if any(change.summary.deleted for change in changes):
-            with suppress(UnavailableError):
-                self._writer.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._wiper.attend()
         return stale
 
     def events(self, conversation: str, after: int = 0) -> list[bytes]:
@@ -181,6 +146,7 @@ class SqliteStore:
                 db.execute("REPLACE INTO records VALUES (?, ?, ?)", (table, key, value))
 
     def close(self) -> None:
+        self._wiper.close()
         self._reader.close()
         self._writer.close()
 
@@ -221,6 +187,7 @@ def _commit(db: sqlite3.Connection, change: Change) -> bool:
     if summary.deleted:
         for table in ("listed", "marks", "events", "words"):
             db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
+        db.execute("INSERT OR IGNORE INTO unwiped VALUES (?)", (key,))
     else:
         listing = (key, summary.id, summary.updated, summary.team, summary.kind, summary.ended)
         db.execute("REPLACE INTO listed VALUES (?, ?, ?, ?, ?, ?)", listing)

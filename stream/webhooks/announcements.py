@@ -68,6 +68,8 @@ def matters(event: Event, account: Account) -> bool:
         case events.Scored():
             anchors = {account.decisions[id_].anchor for id_ in account.doubted}
             return not anchors.issubset(event.provisional)
+        case events.Retracted():
+            return bool(account.doubted)
         case events.Alerted():
             return event.alert.status == "raised"
     return isinstance(event, events.Ended)

@@ -6,6 +6,7 @@ import re
 import time
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import blake2b
@@ -73,11 +74,10 @@ def receiver(setting: str, secrets: Sequence[str], slack: bool = False) -> Recei
     """Reads `URL` or `TEAM=URL`."""
     if not (secrets or slack):
         raise InputError(f"--webhook needs --webhook-secret, to sign with. {NEW_SECRET}")
-    try:
-        if (found := _SETTING.fullmatch(setting)) and (url := httpx.URL(found["url"])).host:
+    with suppress(httpx.InvalidURL):
+        found = _SETTING.fullmatch(setting)
+        if found and (url := httpx.URL(found["url"])).host and 0 <= (url.port or 0) < 2**16:
             return Receiver(url, found["team"], slack, [_key(secret) for secret in secrets])
-    except httpx.InvalidURL:
-        pass
     raise InputError(
         f"--{'slack-' * slack}webhook takes URL or TEAM=URL, where URL starts http:// or https://."
     )

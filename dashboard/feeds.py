@@ -1,0 +1,169 @@
+"""Takes vendors' own messages, over HTTP and websocket."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response, WebSocket
+from starlette.requests import HTTPConnection
+
+from hearout.dashboard.access import Grant, admit
+from hearout.dashboard.bodies import Accepted
+from hearout.dashboard.errors import Json, Refused
+from hearout.dashboard.inbox import submit
+from hearout.dashboard.limits import MAX_BATCH, MAX_SMALL_BODY, read_body
+from hearout.dashboard.schemas import described
+from hearout.models.errors import InputError, UnavailableError
+from hearout.stream.events import encode
+from hearout.stream.feeds import signatures, vendors
+from hearout.stream.feeds.intake import Intake, Source
+from hearout.stream.feeds.readings import Reading
+from hearout.stream.messages import load_json
+
+_PATH = "/api/feeds/{vendor}"
+_ANSWER_SECONDS = 2
+"""Chatwoot waits 5 s, and never sends a webhook again."""
+_RETRY_SECONDS = 600
+_HELD_BYTES = 64 * 2**20
+_TASK_BYTES = 32 * 2**10
+
+_log = logging.getLogger(__name__)
+router = APIRouter()
+
+
+@dataclass
+class _Shared:
+    intake: Intake
+    held: dict[asyncio.Task[int], int] = field(default_factory=dict)
+    """Chatwoot's webhooks that are not yet durable, and the size of each."""
+
+
+@dataclass(frozen=True)
+class _Address:
+    vendor: str
+    conversation: Annotated[str | None, Query(description="Needed by deepgram, aws and assemblyai.")] = None
+    stream: Annotated[str | None, Query(description="A new name for each connection to a recogniser.")] = None
+    customer: Annotated[str | None, Query(description="The customer's label. Makes a helpdesk chat.")] = None
+
+    def source(self, grant: Grant) -> Source:
+        if self.vendor not in vendors.VENDORS:
+            raise Refused(404, f"There is no feed {self.vendor!r}. Choose from {', '.join(vendors.VENDORS)}.")
+        relayed = vendors.VENDORS[self.vendor].RELAYED
+        if relayed and not self.conversation:
+            raise InputError(
+                f"{self.vendor} never names the conversation. Add ?conversation=ID to the address."
+            )
+        if self.stream and not relayed:
+            raise InputError(f"{self.vendor}'s clock never restarts. Leave `stream` out of the address.")
+        return Source(grant.team, relayed, self.conversation, self.customer)
+
+    def readings(self, body: bytes | str) -> list[Reading]:
+        readings = [vendors.read(self.vendor, fields) for fields in _values(body)]
+        return [replace(each, stream=self.stream) for each in readings] if self.stream else readings
+
+
+@router.post(_PATH, **described(Accepted, takes=["application/json", "application/x-ndjson"]))
+async def post_feed(request: Request, address: Annotated[_Address, Depends()]) -> Response:
+    """Takes one of a vendor's messages, a list, or one a line. `accepted` counts the messages they made."""
+    if signatures.HEADERS.get(address.vendor, "") in request.headers and _signs(request, address.vendor):
+        body = await read_body(request, MAX_SMALL_BODY)  # from a sender who is not yet known
+        grant = await _signed(request, address, body)
+    else:
+        grant = await admit(request, "send")
+        body = await read_body(request)
+    source, shared = address.source(grant), _shared(request)
+    readings = await asyncio.to_thread(address.readings, body)
+    take = partial(shared.intake.take, source, readings, partial(submit, request, grant))
+    return (
+        await _answer_in_time(shared, take, len(body))
+        if address.vendor == "chatwoot"
+        else Json(Accepted(await take()))
+    )
+
+
+@router.websocket(_PATH)
+async def follow_feed(
+    socket: WebSocket, address: Annotated[_Address, Depends()], acknowledge: bool = False
+) -> None:
+    """It sends nothing unasked, because a sender that never reads would in time be stalled."""
+    grant = await admit(socket, "send")
+    source, intake = address.source(grant), _shared(socket).intake
+    await socket.accept()
+    while (frame := await socket.receive())["type"] != "websocket.disconnect":
+        readings = await asyncio.to_thread(address.readings, frame.get("text") or frame.get("bytes") or "")
+        count = await intake.take(source, readings, partial(submit, socket, grant))
+        if acknowledge:
+            await socket.send_text(encode(Accepted(count)).decode())
+
+
+def _values(body: bytes | str) -> list[Any]:
+    try:
+        value = load_json(body)
+        values = value if isinstance(value, list) else [value]
+    except InputError:
+        lines = (body.encode() if isinstance(body, str) else body).strip().splitlines()
+        if len(lines) < 2:
+            raise
+        values = [load_json(line) for line in lines if line.strip()]
+    if len(values) > MAX_BATCH:
+        raise Refused(413, f"A body holds at most {MAX_BATCH:,} messages, not {len(values):,}. Split it.")
+    return values
+
+
+def _signs(request: Request, vendor: str) -> bool:
+    """With no secret for the vendor, a token may still vouch for its webhook."""
+    vouched = "token" in request.query_params or "authorization" in request.headers
+    return not vouched or any(each.vendor == vendor for each in request.app.state.feed_secrets)
+
+
+async def _signed(request: Request, address: _Address, body: bytes) -> Grant:
+    secrets = request.app.state.feed_secrets
+    try:
+        secret = await asyncio.to_thread(
+            signatures.signer, address.vendor, request.headers, body, secrets, time.time()
+        )
+    except signatures.SignatureError as error:
+        raise Refused(401, str(error)) from error
+    if address.conversation or address.customer:
+        raise InputError("A signature does not cover the address. Leave `conversation` and `customer` out.")
+    return Grant(f"{secret.vendor} feed of {secret.team or 'no team'}", "send", secret.team)
+
+
+async def _answer_in_time(shared: _Shared, take: Callable[[], Awaitable[int]], size: int) -> Response:
+    """200 once it is durable. If that takes long, 202, and the work goes on."""
+    if sum(shared.held.values()) > _HELD_BYTES:
+        raise UnavailableError("Too many webhooks are waiting for the inbox. GET /api/status says why.")
+    task = asyncio.create_task(_persist(take))
+    shared.held[task] = size + _TASK_BYTES
+    task.add_done_callback(shared.held.pop)
+    if (await asyncio.wait([task], timeout=_ANSWER_SECONDS))[0]:
+        return Json(Accepted(task.result()))
+    task.add_done_callback(_report)
+    return Json(Accepted(0), 202)
+
+
+async def _persist(take: Callable[[], Awaitable[int]]) -> int:
+    deadline = time.monotonic() + _RETRY_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(UnavailableError):
+            return await take()
+        await asyncio.sleep(1)
+    return await take()
+
+
+def _report(task: asyncio.Task[int]) -> None:
+    if cause := "The server stopped." if task.cancelled() else task.exception():
+        _log.error("A Chatwoot webhook was answered and then lost. %s", cause)
+
+
+def _shared(connection: HTTPConnection) -> _Shared:
+    state = connection.app.state
+    if not hasattr(state, "feeds"):
+        state.feeds = _Shared(Intake(state.hub.store))
+    shared: _Shared = state.feeds
+    return shared
