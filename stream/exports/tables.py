@@ -1,6 +1,7 @@
 """Tables as CSV that a spreadsheet opens without running anything."""
 
 import csv
+import re
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
@@ -8,7 +9,9 @@ from hearout.models.labels import ACTS, QUALITIES, RATINGS
 from hearout.stream.document import Document
 from hearout.stream.exports.minutes import expected
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_SIGN = "[-=+@＝＋－＠]"
+# A spreadsheet that expects semicolons ignores the quotes, and starts cells and rows in the middle of ours.
+_FORMULA = re.compile(rf'^(?=[\t\r]|\s*{_SIGN})|(?<=[;\t\r\n])(?="*{_SIGN})')
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
@@ -67,6 +70,4 @@ def _turns(document: Document) -> bytes:
 def _cell(value: object) -> object:
     if isinstance(value, list):
         value = "; ".join(map(str, value))
-    if isinstance(value, str) and (value.lstrip().startswith(_FORMULA_STARTS) or value[:1] in ("\t", "\r")):
-        return "'" + value
-    return value
+    return _FORMULA.sub("'", value) if isinstance(value, str) else value

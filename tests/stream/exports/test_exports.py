@@ -164,6 +164,11 @@ def test_users_text_stays_text(format, examples):
     check()
 
 
+def test_word_uses_its_own_heading_and_list_styles():
+    styles = ["Title", "Normal", "Heading 1", "List Number", "List Continue", "List Continue", "Heading 1"]
+    assert opened(meeting(), "docx")[0][:8] == [*styles, "List Bullet"]
+
+
 def test_word_takes_control_characters_and_the_longest_title():
     assert opened(meeting(title="a\x00b\ufffe" + "c" * 252), "docx")[1][0] == "a b " + "c" * 252
 
@@ -192,10 +197,23 @@ def test_scores_have_a_row_for_each_turn_or_utterance():
     ]
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\tx", "\rx", " \n=1", "＝1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\tx", "\rx", " =1", "＝1"])
 def test_no_cell_starts_a_formula(text):
     table = to_csv(["a", "b", "c", "d"], [[text, [text], -1.5, None]]).decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(table, newline="")))[1] == ["'" + text, "'" + text, "-1.5", ""]
+
+
+@pytest.mark.parametrize("separator", ";\t")
+@pytest.mark.parametrize("text", ["a;=1+1;", "a\t@SUM(A1)", "Hello\n=1+1", "a\r\n+1", 'a;"=1+1'])
+def test_no_cell_starts_a_formula_where_a_spreadsheet_expects_another_separator(text, separator):
+    table = to_csv(["a", "b"], [["id", text]]).decode("utf-8-sig")
+    cells = [cell for row in csv.reader(io.StringIO(table, newline=""), delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+
+
+def test_text_that_starts_no_formula_is_left_as_it_is():
+    text = "Up 5; -3 is a+b = c, or ada@example.test.\nIt's fine."
+    assert list(csv.reader(io.StringIO(to_csv(["a"], [[text]]).decode(), newline="")))[1] == [text]
 
 
 @pytest.mark.parametrize("format", FORMATS)
