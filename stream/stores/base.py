@@ -1,6 +1,6 @@
 """What the engine and the server need of a store."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -19,7 +19,10 @@ class Loaded:
 
 @dataclass(frozen=True)
 class Change:
-    """All that one batch did to one conversation. If `summary.deleted`, it replaces all that was kept."""
+    """All that one batch did to one conversation. If `summary.deleted`, it replaces all that was kept.
+
+    Until a conversation has its first event, it does not exist for anything but `load`.
+    """
 
     version: int
     """The version that was loaded. If the store's differs, another writer got there first."""
@@ -66,6 +69,22 @@ class Page:
     total: int
 
 
+@dataclass(frozen=True)
+class Kept:
+    """All that is stored of one conversation, read at one instant."""
+
+    state: bytes
+    marks: list[bytes]
+    events: list[bytes]
+    behind: dict[str, int]
+    """The last event handled by each follower that is behind."""
+
+
+def table_of(conversation: str) -> str:
+    """The table of records that is deleted with a conversation."""
+    return f"conversation:{conversation}"
+
+
 class Store(Ledger, Protocol):
     """A ledger that a server can also list and follow. Its methods block, and any thread may call them."""
 
@@ -73,6 +92,11 @@ class Store(Ledger, Protocol):
         """Those of the named conversations that exist, deleted ones included."""
 
     def find(self, query: Query) -> Page: ...
+
+    def everything(self) -> Iterator[Kept]:
+        """Each conversation once, deleted ones included."""
+
+    def followers(self) -> list[str]: ...
 
     def follow(self, follower: str) -> None:
         """From now on, and across restarts, each commit leaves this follower behind until it advances."""
@@ -83,10 +107,16 @@ class Store(Ledger, Protocol):
     def advance(self, follower: str, handled: Mapping[str, int]) -> None:
         """Records the last event of each conversation that the follower has handled."""
 
+    def tables(self) -> list[str]:
+        """The names of the tables that have records."""
+
     def records(self, table: str) -> dict[str, bytes]:
         """A small table kept beside the conversations, such as the access tokens."""
 
     def put(self, table: str, key: str, value: bytes | None) -> None:
         """Sets a record durably, or with None removes it."""
+
+    def claim(self, name: str, holder: str, seconds: float) -> bool:
+        """Takes or renews a lease, or with 0 seconds gives it up. False while another server holds it."""
 
     def close(self) -> None: ...

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from ipaddress import ip_address
 from itertools import product
-from math import inf
+from math import ceil, inf
 from typing import Any
 
 import redis
@@ -18,7 +18,7 @@ from hearout.stream import events
 from hearout.stream.conversation.state import Summary
 from hearout.stream.hub import Listener, Notice
 from hearout.stream.stores import redis_scripts, search
-from hearout.stream.stores.base import Change, Loaded, Page, Query
+from hearout.stream.stores.base import Change, Kept, Loaded, Page, Query
 from hearout.stream.stores.format import FORMAT, decode_summary, encode_summary, require_readable
 
 _TIMEOUT = 5.0
@@ -48,7 +48,10 @@ class RedisStore:
         self._commit = self.client.register_script(redis_scripts.COMMIT)
         self._events = self.client.register_script(redis_scripts.EVENTS)
         self._advance = self.client.register_script(redis_scripts.ADVANCE)
+        self._bookmark = self.client.register_script(redis_scripts.BOOKMARK)
+        self._claim = self.client.register_script(redis_scripts.CLAIM)
         self._search = self.client.register_script(redis_scripts.SEARCH)
+        self._followers: frozenset[str] = frozenset()
         with self._explained():
             if found := self.client.get("hearout:format"):
                 require_readable(int(found), self.place)
@@ -56,9 +59,11 @@ class RedisStore:
                 self.check()
 
     def check(self) -> None:
-        """Raises `UnavailableError` unless Redis would take a write."""
+        """Raises `UnavailableError` unless Redis would take a write. Sets up one that has been emptied."""
         with self._explained():
             self.client.set("hearout:format", FORMAT, nx=True)
+            if self._followers:
+                self.client.sadd("hearout:followers", *self._followers)
 
     def risks(self) -> list[str]:
         """Settings of this Redis under which it can lose conversations, each with its remedy."""
@@ -104,7 +109,8 @@ class RedisStore:
         for id_ in conversations:
             pipeline.hget(f"hearout:head:{id_}", "summary")
         with self._explained():
-            return {summary.id: summary for summary in map(decode_summary, filter(None, pipeline.execute()))}
+            found = map(decode_summary, filter(None, pipeline.execute()))
+        return {summary.id: summary for summary in found if summary.number}
 
     def find(self, query: Query) -> Page:
         listing = _listing(query.team, query.kind, query.ended)
@@ -128,7 +134,24 @@ class RedisStore:
         summaries = self.summaries([id_.decode() for id_ in page]).values()
         return Page([summary for summary in summaries if not summary.deleted], total)
 
+    def everything(self) -> Iterator[Kept]:
+        followers = self.followers()
+        for id_ in self._named("hearout:head:"):
+            transaction = self.client.pipeline().hget(f"hearout:head:{id_}", "state")
+            transaction.smembers(f"hearout:marks:{id_}").lrange(f"hearout:events:{id_}", 0, -1)
+            for name in followers:
+                transaction.hget(f"hearout:behind:{name}", id_)
+            with self._explained():
+                state, marks, lines, *handled = transaction.execute()
+            behind = {name: int(number) for name, number in zip(followers, handled, strict=True) if number}
+            yield Kept(state, [bytes.fromhex(mark.decode()) for mark in marks], lines, behind)
+
+    def followers(self) -> list[str]:
+        with self._explained():
+            return sorted(name.decode() for name in self.client.smembers("hearout:followers"))
+
     def follow(self, follower: str) -> None:
+        self._followers |= {follower}
         with self._explained():
             if not self.client.sismember("hearout:followers", follower):  # a full Redis can still answer this
                 self.client.sadd("hearout:followers", follower)
@@ -151,6 +174,24 @@ class RedisStore:
                     [f"hearout:behind:{follower}"], [each for pair in handled.items() for each in pair]
                 )
 
+    def bookmarks(self, topic: str) -> dict[int, int]:
+        """For each partition, the offset before which every record has been handled."""
+        with self._explained():
+            found = self.client.hgetall(f"hearout:offsets:{topic}")
+        return {int(partition): int(offset) for partition, offset in found.items()}
+
+    def move_bookmarks(
+        self, topic: str, since: Mapping[int, int], until: Mapping[int, int], versions: Mapping[str, int]
+    ) -> bool:
+        """Moves none, and returns False, if Redis is short of `since` or of a conversation's version."""
+        with self._explained():
+            return bool(
+                self._bookmark([f"hearout:offsets:{topic}"], [events.encode((since, until, versions))])
+            )
+
+    def tables(self) -> list[str]:
+        return self._named("hearout:records:")
+
     def records(self, table: str) -> dict[str, bytes]:
         with self._explained():
             return {
@@ -163,6 +204,10 @@ class RedisStore:
                 self.client.hdel(f"hearout:records:{table}", key)
             else:
                 self.client.hset(f"hearout:records:{table}", key, value)
+
+    def claim(self, name: str, holder: str, seconds: float) -> bool:
+        with self._explained():
+            return bool(self._claim([f"hearout:lease:{name}"], [holder, ceil(seconds * 1000)]))
 
     def close(self) -> None:
         self.client.close()
@@ -178,6 +223,11 @@ class RedisStore:
                     await feed.subscribe(self._channel)
                     await _relay(feed, listener)
             await asyncio.sleep(0.5)
+
+    def _named(self, prefix: str) -> list[str]:
+        with self._explained():
+            keys = set(self.client.scan_iter(f"{prefix}*", 1000))  # a scan may repeat a key
+        return sorted(key.decode().removeprefix(prefix) for key in keys)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -232,7 +282,7 @@ def _packed(change: Change) -> tuple[bytes, bytes, bytes, bytes]:
         "number": summary.number,
         "deleted": summary.deleted,
         "updated": repr(summary.updated),
-        "listings": [] if summary.deleted else [_listing(*each) for each in filters],
+        "listings": [_listing(*each) for each in filters if summary.number and not summary.deleted],
         "marks": [mark.hex() for mark in change.marks],
         "words": {part.encode().hex(): " ".join(words) for part, words in search.reworded(change).items()},
     }

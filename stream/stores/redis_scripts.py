@@ -11,6 +11,8 @@ Keys begin with `hearout:`:
     followers       set
     behind:NAME     hash: id -> the last event that the follower has handled
     records:TABLE   hash
+    lease:NAME      string: its holder
+    offsets:TOPIC   hash: partition -> its bookmark, the first offset that may not be stored yet
 """
 
 # Redis refuses a script for want of memory only at its first write, so a batch is never half stored.
@@ -37,7 +39,8 @@ local function commit(change, state, summary, lines)
   if tonumber(version or 0) ~= change.version then return false end
   local listings = table.concat(change.listings, '\n')
   if change.deleted then
-    redis.call('UNLINK', 'hearout:events:' .. id, 'hearout:marks:' .. id, head)
+    redis.call('UNLINK', 'hearout:events:' .. id, 'hearout:marks:' .. id, head,
+      'hearout:records:conversation:' .. id)
     for _, part in ipairs(redis.call('HKEYS', 'hearout:words:' .. id)) do reword(id, part, '') end
   end
   redis.call('HSET', head, 'version', change.version + 1, 'number', change.number, 'state', state,
@@ -81,6 +84,24 @@ for at = 1, #ARGV, 2 do
     redis.call('HSET', KEYS[1], id, number)
   end
 end
+"""
+
+BOOKMARK = """
+local since, till, versions = unpack(cjson.decode(ARGV[1]))
+for partition, offset in pairs(since) do
+  if tonumber(redis.call('HGET', KEYS[1], partition) or 0) < offset then return false end
+end
+for id, version in pairs(versions) do
+  if tonumber(redis.call('HGET', 'hearout:head:' .. id, 'version') or 0) < version then return false end
+end
+for partition, offset in pairs(till) do redis.call('HSET', KEYS[1], partition, offset) end
+return true
+"""
+
+CLAIM = """
+if (redis.call('GET', KEYS[1]) or ARGV[1]) ~= ARGV[1] then return false end
+if ARGV[2] == '0' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2]) end
+return true
 """
 
 # The ids that have a word beginning with each term.

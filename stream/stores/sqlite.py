@@ -1,7 +1,7 @@
 """The embedded shape's store: one SQLite file that only its owner can read."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from hearout.models.errors import InputError
 from hearout.stream import events
 from hearout.stream.conversation.state import Summary
 from hearout.stream.stores import search
-from hearout.stream.stores.base import Change, Loaded, Page, Query
+from hearout.stream.stores.base import Change, Kept, Loaded, Page, Query, table_of
 from hearout.stream.stores.format import FORMAT, decode_summary, encode_summary, require_readable
 from hearout.stream.stores.sqlite_file import Connection, Wiper
 
@@ -72,19 +72,15 @@ class SqliteStore:
 
     def events(self, conversation: str, after: int = 0) -> list[bytes]:
         with self._reading() as db:
-            rows = db.execute(
-                """SELECT event FROM events WHERE key = (SELECT key FROM conversations WHERE id = ?)
-                AND number > ? ORDER BY number""",
-                (conversation, _integer(after)),
-            )
-            return [event for (event,) in rows]
+            return _events(db, conversation, after)
 
     def summaries(self, conversations: Sequence[str]) -> dict[str, Summary]:
+        statement = "SELECT summary FROM conversations WHERE id = ? AND number > 0"
         with self._reading() as db:
             return {
                 id_: decode_summary(summary)
                 for id_ in conversations
-                for (summary,) in db.execute("SELECT summary FROM conversations WHERE id = ?", (id_,))
+                for (summary,) in db.execute(statement, (id_,))
             }
 
     def find(self, query: Query) -> Page:
@@ -111,6 +107,15 @@ class SqliteStore:
             )
             return Page([decode_summary(summary) for (summary,) in rows], total)
 
+    def everything(self) -> Iterator[Kept]:
+        for key, id_ in self._reader.run("SELECT key, id FROM conversations"):
+            with self._reading() as db:
+                kept = _kept(db, key, id_)
+            yield kept
+
+    def followers(self) -> list[str]:
+        return [name for (name,) in self._reader.run("SELECT name FROM followers")]
+
     def follow(self, follower: str) -> None:
         with self._writing() as db:
             db.execute("INSERT OR IGNORE INTO followers VALUES (?)", (follower,))
@@ -134,6 +139,9 @@ class SqliteStore:
                 rows,
             )
 
+    def tables(self) -> list[str]:
+        return [name for (name,) in self._reader.run("SELECT DISTINCT name FROM records")]
+
     def records(self, table: str) -> dict[str, bytes]:
         with self._reading() as db:
             return dict(db.execute("SELECT key, value FROM records WHERE name = ?", (table,)))
@@ -144,6 +152,9 @@ class SqliteStore:
                 db.execute("DELETE FROM records WHERE name = ? AND key = ?", (table, key))
             else:
                 db.execute("REPLACE INTO records VALUES (?, ?, ?)", (table, key, value))
+
+    def claim(self, name: str, holder: str, seconds: float) -> bool:
+        return True  # a file has one server
 
     def close(self) -> None:
         self._wiper.close()
@@ -175,6 +186,24 @@ def _load(db: sqlite3.Connection, id_: str, asked: Sequence[bytes]) -> Loaded:
     return Loaded(version, state, marks)
 
 
+def _events(db: sqlite3.Connection, id_: str, after: int) -> list[bytes]:
+    rows = db.execute(
+        """SELECT event FROM events WHERE key = (SELECT key FROM conversations WHERE id = ?)
+        AND number > ? ORDER BY number""",
+        (id_, _integer(after)),
+    )
+    return [event for (event,) in rows]
+
+
+def _kept(db: sqlite3.Connection, key: int, id_: str) -> Kept:
+    [(state,)] = db.execute("SELECT state FROM states WHERE key = ?", (key,))
+    marks = [mark for (mark,) in db.execute("SELECT mark FROM marks WHERE key = ?", (key,))]
+    statement = (
+        "SELECT follower, handled FROM behind WHERE follower IN (SELECT name FROM followers) AND id = ?"
+    )
+    return Kept(state, marks, _events(db, id_, 0), dict(db.execute(statement, (id_,))))
+
+
 def _commit(db: sqlite3.Connection, change: Change) -> bool:
     summary = change.summary
     head = db.execute("SELECT key, version, number FROM conversations WHERE id = ?", (summary.id,)).fetchone()
@@ -187,8 +216,9 @@ def _commit(db: sqlite3.Connection, change: Change) -> bool:
     if summary.deleted:
         for table in ("listed", "marks", "events", "words"):
             db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
+        db.execute("DELETE FROM records WHERE name = ?", (table_of(summary.id),))
         db.execute("INSERT OR IGNORE INTO unwiped VALUES (?)", (key,))
-    else:
+    elif summary.number:
         listing = (key, summary.id, summary.updated, summary.team, summary.kind, summary.ended)
         db.execute("REPLACE INTO listed VALUES (?, ?, ?, ?, ?, ?)", listing)
     db.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", [(key, mark) for mark in change.marks])

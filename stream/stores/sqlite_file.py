@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock, RLock, Timer
+from typing import Any
 
 from hearout.models.errors import UnavailableError
 
@@ -24,8 +25,8 @@ class Connection:
         with self._explained():
             self._db = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
 
-    def run(self, statement: str) -> list[tuple[int, ...]]:
-        """For the statements that can't be part of a transaction."""
+    def run(self, statement: str) -> list[Any]:
+        """Runs a statement by itself."""
         with self._lock, self._explained():
             return self._db.execute(statement).fetchall()
 
