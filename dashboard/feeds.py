@@ -13,11 +13,12 @@ from fastapi import APIRouter, Depends, Query, Request, Response, WebSocket
 from starlette.requests import HTTPConnection
 
 from hearout.dashboard.access import Grant, admit
-from hearout.dashboard.bodies import Accepted
+from hearout.dashboard.bodies import Accepted, Error
 from hearout.dashboard.errors import Json, Refused
 from hearout.dashboard.inbox import submit
 from hearout.dashboard.limits import MAX_BATCH, MAX_SMALL_BODY, read_body
 from hearout.dashboard.schemas import described
+from hearout.dashboard.site import site_of
 from hearout.models.errors import InputError, UnavailableError
 from hearout.stream.events import encode
 from hearout.stream.feeds import signatures, vendors
@@ -79,26 +80,37 @@ async def post_feed(request: Request, address: Annotated[_Address, Depends()]) -
     source, shared = address.source(grant), _shared(request)
     readings = await asyncio.to_thread(address.readings, body)
     take = partial(shared.intake.take, source, readings, partial(submit, request, grant))
-    return (
-        await _answer_in_time(shared, take, len(body))
-        if address.vendor == "chatwoot"
-        else Json(Accepted(await take()))
-    )
+    if address.vendor == "chatwoot":
+        return await _answer_in_time(shared, take, len(body))
+    return Json(Accepted(await take()))
 
 
 @router.websocket(_PATH)
 async def follow_feed(
     socket: WebSocket, address: Annotated[_Address, Depends()], acknowledge: bool = False
 ) -> None:
-    """It sends nothing unasked, because a sender that never reads would in time be stalled."""
+    """It sends nothing unasked, because a sender that never reads would in time be stalled.
+
+    A bad first frame means a wrong address, and closes the socket. A later one must not cost the meeting.
+    """
     grant = await admit(socket, "send")
-    source, intake = address.source(grant), _shared(socket).intake
+    source, intake, begun = address.source(grant), _shared(socket).intake, False
     await socket.accept()
     while (frame := await socket.receive())["type"] != "websocket.disconnect":
-        readings = await asyncio.to_thread(address.readings, frame.get("text") or frame.get("bytes") or "")
-        count = await intake.take(source, readings, partial(submit, socket, grant))
+        answer: Accepted | Error
+        try:
+            readings = await asyncio.to_thread(
+                address.readings, frame.get("text") or frame.get("bytes") or ""
+            )
+            take = partial(intake.take, source, readings, partial(submit, socket, grant))
+            answer, begun = Accepted(await _persist(take)), True
+        except InputError as error:
+            if not begun:
+                raise
+            answer = Error(str(error))
+            _log.warning("A feed's frame was left out.", extra={"token": grant.name, "reason": answer.error})
         if acknowledge:
-            await socket.send_text(encode(Accepted(count)).decode())
+            await socket.send_text(encode(answer).decode())
 
 
 def _values(body: bytes | str) -> list[Any]:
@@ -118,11 +130,11 @@ def _values(body: bytes | str) -> list[Any]:
 def _signs(request: Request, vendor: str) -> bool:
     """With no secret for the vendor, a token may still vouch for its webhook."""
     vouched = "token" in request.query_params or "authorization" in request.headers
-    return not vouched or any(each.vendor == vendor for each in request.app.state.feed_secrets)
+    return not vouched or any(each.vendor == vendor for each in site_of(request).setup.feed_secrets)
 
 
 async def _signed(request: Request, address: _Address, body: bytes) -> Grant:
-    secrets = request.app.state.feed_secrets
+    secrets = site_of(request).setup.feed_secrets
     try:
         secret = await asyncio.to_thread(
             signatures.signer, address.vendor, request.headers, body, secrets, time.time()
@@ -148,6 +160,7 @@ async def _answer_in_time(shared: _Shared, take: Callable[[], Awaitable[int]], s
 
 
 async def _persist(take: Callable[[], Awaitable[int]]) -> int:
+    """Waits out an outage, for a sender that will not send again."""
     deadline = time.monotonic() + _RETRY_SECONDS
     while time.monotonic() < deadline:
         with suppress(UnavailableError):
@@ -164,6 +177,6 @@ def _report(task: asyncio.Task[int]) -> None:
 def _shared(connection: HTTPConnection) -> _Shared:
     state = connection.app.state
     if not hasattr(state, "feeds"):
-        state.feeds = _Shared(Intake(state.hub.store))
+        state.feeds = _Shared(Intake(site_of(connection).store))
     shared: _Shared = state.feeds
     return shared

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from hearout.stream.feeds.readings import FOR_GOOD, Reading, Segment
+from hearout.stream.feeds.readings import Reading, Segment
 
 RELAYED = False
 
@@ -36,7 +36,7 @@ def read(fields: Mapping[str, Any]) -> Reading:
     webhook = convert(fields, _Webhook)
     conversation = webhook.bot_id and f"attendee-{webhook.bot_id}"
     if webhook.trigger == "bot.state_change" and webhook.data.get("new_state") in ("ended", "fatal_error"):
-        return Reading(conversation=conversation, closes=FOR_GOOD)
+        return Reading(conversation=conversation, closes=0)
     if webhook.trigger != "transcript.update":
         return Reading()
     update = convert(webhook.data, _Update)

@@ -2,21 +2,25 @@
 
 import asyncio
 from collections import defaultdict, deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
+from uuid import uuid4
 from weakref import WeakValueDictionary
 
-from hearout.models.errors import InputError
+from hearout.models.errors import InputError, UnavailableError
 from hearout.stream import events
 from hearout.stream.document import Document
 from hearout.stream.feeds import memory
 from hearout.stream.feeds.readings import Reading
 from hearout.stream.feeds.timeline import Timeline, standing
 from hearout.stream.messages import MAX_NAME, Message, Retract, Utterance
-from hearout.stream.stores.base import Store
+from hearout.stream.stores.base import Store, table_of
 
 Submit = Callable[[Sequence[Message]], Awaitable[None]]
 
+_LEASE_SECONDS = 10
 _RECENT_BYTES = 8 * 2**20
 _MESSAGE_BYTES = 500
 
@@ -30,11 +34,18 @@ class Source:
     customer: str | None = None
 
 
+@dataclass(frozen=True)
+class _Feed:
+    conversation: str
+    key: str
+    """Of its memory. Each team has its own, so that none can move another's clock."""
+
+
 class Intake:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._holder = store, uuid4().hex
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._recent: deque[tuple[str, Utterance | Retract]] = deque()
+        self._recent: deque[tuple[_Feed, Utterance | Retract]] = deque()
         """The newest speech of all feeds, which the engine may not have stored yet."""
         self._recent_bytes = 0
 
@@ -42,15 +53,28 @@ class Intake:
         """Returns how many messages they made. If it raises, the same readings may be given again."""
         count = 0
         for conversation, batch in (await asyncio.to_thread(self._sorted, source, readings)).items():
-            table = _table("feed", source.team, conversation)
-            async with self._locks.setdefault(table, asyncio.Lock()):
-                sent, kept = await asyncio.to_thread(self._place, table, conversation, source, batch)
+            feed = _Feed(conversation, f"feed:{source.team or ''}")
+            async with self._alone(conversation):
+                sent, kept = await asyncio.to_thread(self._place, feed, source, batch)
                 await submit(sent)
-                self._note(table, sent)
+                self._note(feed, sent)
                 if kept:  # only now, or a second attempt would be taken for a repeat
-                    await asyncio.to_thread(self._store.put, table, "memory", kept)
+                    await asyncio.to_thread(self._store.put, table_of(conversation), feed.key, kept)
             count += len(sent)
         return count
+
+    @asynccontextmanager
+    async def _alone(self, conversation: str) -> AsyncIterator[None]:
+        """Keeps this server's other requests, and other servers, from the conversation's memory."""
+        claim = partial(asyncio.to_thread, self._store.claim, f"feed:{conversation}", self._holder)
+        async with self._locks.setdefault(conversation, asyncio.Lock()):
+            while not await claim(_LEASE_SECONDS):
+                await asyncio.sleep(0.01)
+            try:
+                yield
+            finally:
+                with suppress(UnavailableError):  # it then runs out
+                    await claim(0)
 
     def _sorted(self, source: Source, readings: Sequence[Reading]) -> dict[str, list[Reading]]:
         batches = defaultdict(list)
@@ -67,7 +91,7 @@ class Intake:
         """Two teams may each have a meeting 7, so a vendor's name follows the team's."""
         name = reading.conversation
         if reading.alias:
-            table = _table("feed alias", team, reading.alias)
+            table = f"alias:{reading.alias}:{team or ''}"  # one each, because a store reads tables whole
             known = self._store.records(table).get("name", b"").decode()
             if name and name != known:
                 self._store.put(table, "name", name.encode())
@@ -75,14 +99,15 @@ class Intake:
         return f"{team}-{name}" if team and name else name
 
     def _place(
-        self, table: str, conversation: str, source: Source, readings: list[Reading]
+        self, feed: _Feed, source: Source, readings: list[Reading]
     ) -> tuple[list[Message], bytes | None]:
         """The messages, and the memory if they changed it."""
-        before = self._store.records(table).get("memory") or memory.encode(memory.Memory())
+        conversation = feed.conversation
+        before = self._store.records(table_of(conversation)).get(feed.key) or memory.encode(memory.Memory())
         sent: list[Message] = []
 
         def said() -> dict[str, Utterance]:
-            recent = [message for owner, message in self._recent.copy() if owner == table]
+            recent = [message for owner, message in self._recent.copy() if owner == feed]
             return standing([*self._stored(conversation, source.team), *recent, *sent])
 
         timeline = Timeline(conversation, memory.decode(before), said, source.relayed, source.customer)
@@ -107,10 +132,10 @@ class Intake:
             if team in (None, document.about.team)
         ]
 
-    def _note(self, table: str, sent: list[Message]) -> None:
+    def _note(self, feed: _Feed, sent: list[Message]) -> None:
         for message in sent:
             if isinstance(message, Retract) or (isinstance(message, Utterance) and message.final):
-                self._recent.append((table, message))
+                self._recent.append((feed, message))
                 self._recent_bytes += _size(message)
         while self._recent_bytes > _RECENT_BYTES:
             self._recent_bytes -= _size(self._recent.popleft()[1])
@@ -118,8 +143,3 @@ class Intake:
 
 def _size(message: Utterance | Retract) -> int:
     return _MESSAGE_BYTES + (len(message.text) if isinstance(message, Utterance) else 0)
-
-
-def _table(purpose: str, team: str | None, name: str) -> str:
-    """A table for each conversation, because a store reads tables whole."""
-    return f"{purpose}:{events.encode([team, name]).decode()}"

@@ -39,7 +39,8 @@ class Memory(Struct):
     drafts: dict[str, str] = {}
     """The lane of each draft on show."""
     serial: int = 0
-    closed: int | None = None
+    closed: int = 0
+    """The serial number after which the conversation last ended."""
 
 
 encode = msgspec.msgpack.Encoder().encode

@@ -10,8 +10,6 @@ from hearout.models.labels import Role
 
 UNIX_TIMES = 1e9
 """A time from here up is Unix seconds, not an offset."""
-FOR_GOOD = 2**62
-"""A serial number that no message passes."""
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from hearout.models.errors import InputError
 from hearout.stream.feeds import vendors
 from hearout.stream.feeds.memory import Memory
-from hearout.stream.feeds.timeline import Timeline, standing
-from hearout.stream.messages import Message, Retract, Utterance, load_json
-
-_OPENING_LINES = 20
+from hearout.stream.feeds.timeline import Timeline
+from hearout.stream.messages import Message, Retract, Utterance
 
 
 class Recording:
@@ -36,34 +33,12 @@ class Recording:
                 said.pop(message.id, None)
             elif isinstance(message, Utterance) and message.final and message not in self._seen:
                 self._seen.add(message)  # as in the engine, a message seen twice changes nothing
-                said |= standing([message])
+                said[message.id or ""] = message
         return sent
 
     def transcripts(self) -> list[list[Utterance]]:
         """What stands of each conversation, in time order."""
         return [_in_order(said.values()) for said in self._said.values() if said]
-
-
-def recognise(text: str) -> str | None:
-    """The vendor whose feed this text records, if it is one."""
-    for line in filter(str.strip, text.split("\n", _OPENING_LINES)[:_OPENING_LINES]):
-        try:
-            if vendor := vendors.vendor_of(load_json(line)):
-                return vendor
-        except InputError:
-            break
-    return None
-
-
-def transcripts(text: str, vendor: str, conversation: str) -> list[list[Utterance]]:
-    recording = Recording(vendor, conversation)
-    for number, line in enumerate(text.split("\n"), 1):
-        try:
-            if line.strip():
-                recording.convert(load_json(line))
-        except InputError as error:
-            raise InputError(f"Line {number}: {error}") from error
-    return recording.transcripts()
 
 
 def _in_order(utterances: Iterable[Utterance]) -> list[Utterance]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from hearout.models.errors import InputError
+from hearout.models.labels import Role
 from hearout.stream import messages
 from hearout.stream.feeds import reconnects
 from hearout.stream.feeds.memory import DRAFTS, FINALS, Final, Memory, digest, newest
@@ -21,7 +22,7 @@ class Timeline:
     """The conversation so far, by id. It is read only to change a speaker or to move the start."""
     relayed: bool = False
     customer: str | None = None
-    """The speaker whose presence makes a recogniser's feed a helpdesk chat."""
+    """The customer's speaker label or channel. Naming one makes the feed a helpdesk chat."""
 
     def follow(self, reading: Reading) -> list[Message]:
         """Brings `memory` up to date."""
@@ -101,18 +102,16 @@ class Timeline:
                 yield self._utterance(id_, segment, stream)
 
     def _close(self, reading: Reading, spoke: bool) -> Iterator[Message]:
-        """Speech that arrives after the end, but was said before it, leaves the conversation ended."""
+        """A message that arrives after the end, but has a serial number from before it, reopens nothing."""
         memory = self.memory
         memory.serial = max(memory.serial, reading.serial)
         if reading.closes is not None:
-            memory.closed = max(memory.closed or 0, reading.closes or memory.serial)
-        over = memory.closed is not None and memory.closed >= memory.serial
-        if over and (spoke or reading.closes is not None):
+            memory.closed = max(memory.closed, reading.closes or memory.serial)
+        if memory.closed >= memory.serial and (reading.closes is not None or (spoke and memory.closed)):
             yield End(conversation=self.conversation)
 
     def _utterance(self, id_: str, segment: Segment, stream: str, final: bool = True) -> Utterance:
         start, end = (self._time(at, stream) for at in (segment.start, segment.end))
-        side = "customer" if segment.speaker == self.customer else "helpdesk"
         fields = {
             "conversation": self.conversation,
             "id": id_,
@@ -121,7 +120,7 @@ class Timeline:
             "start": start,
             "end": end,
             "final": final,
-            "role": segment.role or (side if self.customer else None),
+            "role": segment.role or self._side(segment),
         }
         try:
             utterance = messages.parse(fields)
@@ -129,6 +128,12 @@ class Timeline:
             raise InputError(f"The message makes no valid utterance: {error}") from error
         assert isinstance(utterance, Utterance)
         return utterance
+
+    def _side(self, segment: Segment) -> Role | None:
+        if not self.customer:
+            return None
+        labels = ((segment.speaker or "").casefold(), segment.lane)
+        return "customer" if self.customer.casefold() in labels else "helpdesk"
 
     def _time(self, at: float | None, stream: str) -> float | None:
         if at is None or at < UNIX_TIMES:

@@ -6,7 +6,7 @@ from msgspec import ValidationError, convert
 
 from hearout.models.errors import InputError
 from hearout.stream.feeds import assemblyai, attendee, aws, chatwoot, deepgram, vexa
-from hearout.stream.feeds.readings import FOR_GOOD, Reading, Vendor
+from hearout.stream.feeds.readings import Reading, Vendor
 from hearout.stream.messages import Seconds
 
 VENDORS: dict[str, Vendor] = {
@@ -46,6 +46,6 @@ def _checked(reading: Reading) -> Reading:
             convert((segment.start, segment.end), tuple[Seconds | None, Seconds | None])
         except ValidationError as error:
             raise ValidationError(f"{segment.start} to {segment.end} s is not a possible time.") from error
-    if not all(0 <= number <= FOR_GOOD for number in (reading.serial, reading.closes or 0)):
+    if not all(0 <= number < 2**63 for number in (reading.serial, reading.closes or 0)):
         raise ValidationError("a message's `id` is out of range.")
     return reading

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from hearout.stream.feeds.readings import FOR_GOOD, UNIX_TIMES, Reading, Segment, unix
+from hearout.stream.feeds.readings import UNIX_TIMES, Reading, Segment, unix
 
 RELAYED = False
 
@@ -55,8 +55,9 @@ def read(fields: Mapping[str, Any]) -> Reading:
     meeting, payload = message.meeting or _Meeting(), message.payload or _Payload()
     conversation = None if meeting.id is None else f"vexa-{meeting.id}"
     if kind == "meeting.status":
-        over = conversation and payload.status in ("completed", "failed")
-        return Reading(conversation=conversation, closes=FOR_GOOD if over else None)
+        return Reading(
+            conversation=conversation, closes=0 if payload.status in ("completed", "failed") else None
+        )
     if kind == "transcript_retract":
         return Reading([Segment(id_, "") for id_ in message.segment_ids], conversation=conversation)
     given = message.confirmed + payload.segments  # older releases send one list

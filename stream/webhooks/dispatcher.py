@@ -7,6 +7,7 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from uuid import uuid4
 
 import httpx
 from msgspec import Struct, msgpack
@@ -14,7 +15,7 @@ from msgspec import Struct, msgpack
 from hearout.models.errors import UnavailableError
 from hearout.stream import events
 from hearout.stream.document import Document
-from hearout.stream.stores.base import Store
+from hearout.stream.stores.base import Store, table_of
 from hearout.stream.webhooks import announcements
 from hearout.stream.webhooks.announcements import Account, Announcement
 from hearout.stream.webhooks.receivers import TIMEOUT, Failure, Receiver
@@ -76,26 +77,33 @@ class _Courier:
 
     def __init__(self, store: Store, receiver: Receiver, topics: Collection[str], pace: Pace) -> None:
         self._store, self._receiver, self._topics, self._pace = store, receiver, topics, pace
-        self._name, self._outage = receiver.name, _Outage()
+        self._name, self._holder, self._outage = receiver.name, uuid4().hex, _Outage()
 
     async def run(self, client: httpx.AsyncClient) -> None:
-        while True:
-            try:
-                await asyncio.to_thread(self._resume)
-                while True:
-                    await asyncio.sleep(min(self._outage.due - time.time(), self._pace.longest_wait))
-                    if await self._round(client) < _BATCH // 2:
-                        await asyncio.sleep(self._pace.poll)
-            except UnavailableError as error:
-                _log.warning("Webhooks are waiting for the store. %s", error)
-            except Exception:
-                _log.exception("Webhooks to %s failed, and will be tried again.", self._receiver.url.host)
-            await asyncio.sleep(5 * self._pace.first_wait)
+        try:
+            while True:
+                try:
+                    await self._serve(client)
+                except UnavailableError as error:
+                    _log.warning("Webhooks are waiting for the store. %s", error)
+                except Exception:
+                    _log.exception("Webhooks to %s failed, and will be tried again.", self._receiver.url.host)
+                await asyncio.sleep(5 * self._pace.first_wait)
+        finally:
+            with suppress(UnavailableError):  # it then runs out
+                await asyncio.to_thread(self._store.claim, self._name, self._holder, 0)
 
-    def _resume(self) -> None:
-        self._store.follow(self._name)
-        if kept := self._store.records(_OUTAGES).get(self._name):
-            self._outage = msgpack.decode(kept, type=_Outage)
+    async def _serve(self, client: httpx.AsyncClient) -> None:
+        await asyncio.to_thread(self._store.follow, self._name)
+        while True:
+            if not await asyncio.to_thread(self._may_post) or await self._round(client) < _BATCH // 2:
+                await asyncio.sleep(self._pace.poll)
+
+    def _may_post(self) -> bool:
+        """Of the servers that share a store, one at a time serves a receiver, and none while it is down."""
+        kept = self._store.records(_OUTAGES).get(self._name)
+        self._outage = msgpack.decode(kept, type=_Outage) if kept else _Outage()
+        return self._store.claim(self._name, self._holder, 2 * TIMEOUT) and self._outage.due <= time.time()
 
     async def _round(self, client: httpx.AsyncClient) -> int:
         """Returns how many conversations it brought up to date."""
@@ -112,14 +120,12 @@ class _Courier:
 
     def _work(self, conversation: str, after: int) -> _Work | None:
         """None when it must wait, as for the next attempt at a message that the receiver refused."""
-        kept = self._store.records(self._table(conversation)).get("account")
+        kept = self._store.records(table_of(conversation)).get(self._name)
         account = msgpack.decode(kept, type=Account) if kept else Account()
         if account.due > time.time():
             return None
         news = [events.decode(event) for event in self._store.events(conversation, after)]
-        if any(isinstance(event, events.Deleted) for event in news):
-            self._store.put(self._table(conversation), "account", None)
-        elif any(announcements.matters(event, account) for event in news) and self._hears(conversation):
+        if any(announcements.matters(event, account) for event in news) and self._hears(conversation):
             history = [events.decode(event) for event in self._store.events(conversation)]
             document, news = Document(history), [event for event in history if event.number > after]
             if document.deleted:  # just now
@@ -135,6 +141,8 @@ class _Courier:
         """A crash after a post and before its record repeats that one message, under the same id."""
         account = work.account
         for announcement in work.announcements:
+            if not await asyncio.to_thread(self._may_post):
+                return False
             failure = await self._receiver.post(client, announcement)
             await asyncio.to_thread(self._note_outage, None if failure and failure.refused else failure)
             if failure and not failure.refused:
@@ -177,8 +185,4 @@ class _Courier:
         return self._receiver.team in (None, self._store.summaries([conversation])[conversation].team)
 
     def _keep(self, conversation: str, account: Account) -> None:
-        self._store.put(self._table(conversation), "account", msgpack.encode(account))
-
-    def _table(self, conversation: str) -> str:
-        """A table for each conversation, because a store reads tables whole."""
-        return f"{self._name}:{conversation}"
+        self._store.put(table_of(conversation), self._name, msgpack.encode(account))

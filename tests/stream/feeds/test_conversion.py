@@ -1,5 +1,4 @@
 import itertools
-import json
 
 import pytest
 from hypothesis import given, settings
@@ -51,25 +50,20 @@ def ended(vendor, *messages):
 @pytest.mark.parametrize("times", [1, 2])
 def test_a_recorded_feed_is_recognised_and_read_however_often_it_is_played(path, times):
     vendor, messages, wanted = case(path)
-    text = path.read_text().replace("\n", "\r\n") * times
-    assert feeds.recognise(text) == vendor
-    [lines] = feeds.transcripts(text, vendor, "meeting")
+    assert set(map(feeds.vendor_of, messages)) - {None} == {vendor}
+    _, lines = play(vendor, *messages * times)
     assert [(line.speaker, line.start, line.text) for line in lines] == wanted
     assert drafts(vendor, *messages) == []
 
 
-@pytest.mark.parametrize(
-    "text", ['{"conversation": "a", "text": "Hi", "type": "utterance"}', "WEBVTT\n", "[1]", ""]
-)
-def test_other_files_are_not_taken_for_feeds(text):
-    assert feeds.recognise(text) is None
+@pytest.mark.parametrize("fields", [{"conversation": "a", "text": "Hi", "type": "utterance"}, [1], None])
+def test_other_json_is_not_taken_for_a_feed(fields):
+    assert feeds.vendor_of(fields) is None
 
 
-def test_a_bad_line_is_named():
-    with pytest.raises(InputError, match=r"Line 2: .*deepgram.*`start`"):
-        feeds.transcripts(
-            json.dumps(deepgram("Go.", 0)) + '\n{"type":"Results","start":"x"}', "deepgram", "m"
-        )
+def test_a_bad_field_is_named():
+    with pytest.raises(InputError, match=r"deepgram.*`start`"):
+        play("deepgram", {"type": "Results", "start": "x"})
 
 
 def test_another_vendors_message_is_refused_and_its_feed_named():
@@ -272,10 +266,28 @@ def test_an_updated_caption_replaces_the_earlier_one_in_either_order():
 
 def test_a_bot_that_has_left_ends_its_meeting():
     left = {"bot_id": "bot_1", "trigger": "bot.state_change", "data": {"new_state": "ended"}}
-    assert ended("attendee", attendee("Bye.", 0), left, attendee("Late.", 5))
+    assert ended("attendee", attendee("Bye.", 0), left)
     status = {"type": "meeting.status", "meeting": {"id": 7}}
     assert ended("vexa", status | {"payload": {"status": "completed"}})
     assert play("vexa", status | {"payload": {"status": "active"}})[0] == []
+
+
+def test_speech_after_a_bot_has_left_is_not_ended_line_by_line():
+    crashed = {"bot_id": "bot_1", "trigger": "bot.state_change", "data": {"new_state": "fatal_error"}}
+    assert not ended("attendee", attendee("Bye.", 0), crashed, attendee("Back again.", 5))
+
+
+def test_a_status_that_gives_no_meeting_id_ends_the_conversation_in_the_address():
+    status = {"type": "meeting.status", "meeting": {"native_id": "abc"}, "payload": {"status": "completed"}}
+    assert play("vexa", status)[0] == [End(conversation="meeting")]
+
+
+@pytest.mark.parametrize("customer", ["ch_1", "CH_1/0"])
+def test_the_customer_is_a_channel_or_a_speaker_in_any_case(customer):
+    timeline = Timeline("call", memory.Memory(), dict, relayed=True, customer=customer)
+    both = [deepgram("Hello.", 0, "r", speakers=[0], channel=(at, 2)) for at in (0, 1)]
+    sent = [each for message in both for each in timeline.follow(vendors.read("deepgram", message))]
+    assert [each.role for each in sent] == ["helpdesk", "customer"]
 
 
 def spoiled(value, draw):

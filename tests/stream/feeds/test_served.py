@@ -11,7 +11,9 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.serving import DEADLINE, bearer, eventually, path_of, receive, serving
+from hearout.stream.stores.base import table_of
+from tests.services import eventually
+from tests.serving import DEADLINE, bearer, path_of, receive, serving
 from tests.stream.feeds.vendors import CASES, assemblyai, attendee, aws, case, chatwoot, deepgram, resolved
 
 ATTENDEE_KEY = b"\xfb\xff the attendee project's key"
@@ -129,6 +131,14 @@ def test_feeds_keep_their_place_when_the_server_is_killed(tmp_path):
         assert (refusal.status_code, "--chatwoot-secret" in refusal.text) == (401, True)
 
 
+def test_deleting_a_conversation_deletes_its_feeds_memory(server):
+    post(server, "deepgram", deepgram("Confidential.", 0), conversation="gone")
+    with server.store() as store:
+        assert store.records(table_of("gone"))
+        server.client.delete(path_of("gone")).raise_for_status()
+        eventually(lambda: not store.records(table_of("gone")))
+
+
 def test_a_relay_can_name_its_connections_and_its_customer(server):
     query = {"conversation": "call", "customer": "ch_1"}
     post(server, "aws", aws("a", "Hello.", 0), stream="first", **query)
@@ -220,13 +230,29 @@ def test_a_bad_request_is_told_why_and_takes_nothing(server, address, body, stat
     assert server.client.get(path_of("bad")).status_code == 404
 
 
-def test_a_socket_acknowledges_when_asked_and_closes_on_a_bad_message(server):
+def test_a_socket_acknowledges_when_asked_and_outlives_a_bad_frame(server):
     with server.socket("/api/feeds/deepgram?conversation=acked&acknowledge=true") as socket:
         socket.send(json.dumps(deepgram("Go.", 0)).encode())
         assert receive(socket) == {"accepted": 1}
         socket.send("not JSON")
-        with pytest.raises(ConnectionClosed, match=r"4403.*Not valid JSON"):
+        assert "Not valid JSON" in receive(socket)["error"]
+        socket.send(json.dumps(deepgram("On.", 1)))
+    shown(server, "acked", [(None, 0, "Go."), (None, 1, "On.")])
+    assert "frame was left out" in server.output()
+
+
+def test_a_bad_first_frame_closes_the_socket_and_says_why(server):
+    with server.socket("/api/feeds/aws?conversation=wrong") as socket:
+        socket.send(json.dumps(deepgram("Go.", 0)))
+        with pytest.raises(ConnectionClosed, match="Send it to the deepgram feed"):
             receive(socket)
+
+
+def test_a_socket_that_closes_after_a_burst_loses_none_of_it(server):
+    with server.socket("/api/feeds/deepgram?conversation=burst", close_timeout=DEADLINE) as socket:
+        for at in range(150):
+            socket.send(json.dumps(deepgram(f"Line {at}.", 2 * at, "r")))
+    shown(server, "burst", [(None, 2 * at, f"Line {at}.") for at in range(150)])
 
 
 def test_a_socket_needs_a_token(server):

@@ -3,7 +3,7 @@ import json
 import logging
 import socket
 import threading
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -15,11 +15,13 @@ from hearout.models.errors import InputError
 from hearout.stream import events
 from hearout.stream.conversation.state import Summary
 from hearout.stream.events import Alert, Alerted, Card, Carded, Ended, Line, Said, Scored, Withdrawn
-from hearout.stream.stores.base import Change
+from hearout.stream.stores.base import Change, table_of
+from hearout.stream.stores.redis import RedisStore
 from hearout.stream.stores.sqlite import SqliteStore
 from hearout.stream.webhooks.dispatcher import Dispatcher, Pace
 from hearout.stream.webhooks.receivers import receiver
-from tests.serving import DEADLINE, eventually, path_of, serving
+from tests.services import Redis, eventually
+from tests.serving import DEADLINE, path_of, serving
 
 SECRET = "whsec_" + "QUJD" * 8
 QUICK = Pace(poll=0.01, first_wait=0.01, longest_wait=0.05, refusals=3)
@@ -252,12 +254,40 @@ def test_nothing_is_sent_or_kept_of_a_conversation_deleted_during_an_outage(stor
     hook = receiver(listener.url, [SECRET])
     with dispatching(store, hook) as happen:
         happen(Carded(FRIDAY))
-        assert store.records(f"{hook.name}:c")
+        assert store.records(table_of("c"))
     commit(store, Ended())
     commit(store, events.Deleted())
     with dispatching(store, hook) as happen:
         happen()
-    assert (listener.types(), store.records(f"{hook.name}:c")) == (["decision.made"], {})
+    assert (listener.types(), store.records(table_of("c"))) == (["decision.made"], {})
+
+
+def test_of_two_servers_one_posts_and_the_other_takes_over_when_it_stops(tmp_path, listener):
+    hook, polls = receiver(listener.url, [], slack=True), []
+
+    class Watched(RedisStore):
+        def claim(self, *lease):
+            polls.append(super().claim(*lease))
+            return polls[-1]
+
+    def slowly(body):
+        """Holds each message until the second server has had time to send it too."""
+        before = len(polls)
+        return eventually(lambda: len(polls) > before + 3) and 200
+
+    with Redis(tmp_path) as redis, closing(RedisStore(redis.url)) as store, ExitStack() as first:
+        first.enter_context(dispatching(store, hook))(Carded(FRIDAY))
+        with closing(Watched(redis.url)) as other, dispatching(other, hook) as happen:
+            listener.answer = slowly
+            happen(Ended())
+            listener.answer = lambda body: 200
+            first.close()
+            happen(Ended(), id_="later")
+    assert [body["text"].split("\n")[0] for body in listener.taken] == [
+        "Decision: c",
+        "Ended: c",
+        "Ended: later",
+    ]
 
 
 def test_a_slack_message_mentions_nobody_and_links_nowhere(store, listener):

@@ -1,0 +1,73 @@
+"""Intake as a cluster has it: several servers on one Redis, and an engine that is behind."""
+
+import asyncio
+from contextlib import closing
+
+import pytest
+
+from hearout.models.errors import UnavailableError
+from hearout.stream.feeds import vendors
+from hearout.stream.feeds.intake import Intake, Source
+from hearout.stream.feeds.timeline import standing
+from hearout.stream.stores.redis import RedisStore
+from tests.services import Redis
+from tests.stream.feeds.vendors import chatwoot
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    with Redis(tmp_path_factory.mktemp("feeds")) as redis, closing(RedisStore(redis.url)) as store:
+        yield store
+
+
+class Inbox(list):
+    async def submit(self, messages):
+        await asyncio.sleep(0.05)  # long enough for a rival to read the same memory
+        self.extend(messages)
+
+    async def take(self, intake, message):
+        return await intake.take(
+            Source(None, relayed=False), [vendors.read("chatwoot", message)], self.submit
+        )
+
+    def starts(self):
+        return {line.text: line.start for line in standing(self).values()}
+
+
+def test_two_servers_take_turns_at_one_conversation(store):
+    inbox, first, second = Inbox(), Intake(store), Intake(store)
+
+    async def both():
+        submitting = asyncio.Event()
+
+        async def submit(messages):
+            submitting.set()
+            await Inbox.submit(inbox, messages)
+
+        inbox.submit = submit
+        opening = asyncio.create_task(inbox.take(first, chatwoot(1, "Help.", 10, chat=1)))
+        await submitting.wait()
+        await inbox.take(second, chatwoot(2, "Anyone?", 25, chat=1))
+        await opening
+
+    asyncio.run(both())
+    assert inbox.starts() == {"Help.": 0, "Anyone?": 15}
+
+
+def test_a_late_first_message_moves_those_that_the_engine_has_yet_to_store(store):
+    inbox, intake = Inbox(), Intake(store)
+    for message in (chatwoot(2, "Anyone?", 25, chat=2), chatwoot(1, "Help.", 10, chat=2)):
+        asyncio.run(inbox.take(intake, message))
+    assert inbox.starts() == {"Help.": 0, "Anyone?": 15}
+
+
+def test_a_message_that_the_inbox_refused_is_not_taken_for_a_repeat(store):
+    class Full(Inbox):
+        async def submit(self, messages):
+            raise UnavailableError("The inbox is full.")
+
+    inbox, message = Inbox(), chatwoot(1, "Help.", 10, chat=3)
+    with pytest.raises(UnavailableError):
+        asyncio.run(Full().take(Intake(store), message))
+    asyncio.run(inbox.take(Intake(store), message))
+    assert inbox.starts() == {"Help.": 0}
