@@ -4,7 +4,7 @@ import functools
 import logging
 import socket
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -97,7 +97,7 @@ def run(
     with server.listen(options.host, options.port) as listener:
         version = bundle.read_manifest(model.model or bundle.DEFAULT).version
         hub = shape.hub(predictor, settings)
-        with closing(hub.store):
+        with closing(hub.store), nullcontext() if shape.kafka else server.claim(shape.folder()):
             setup = Setup(
                 hub=hub,
                 shape="cluster" if shape.kafka else "embedded",

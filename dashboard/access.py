@@ -40,9 +40,11 @@ async def identify(connection: HTTPConnection) -> Grant:
     if addressed and grant.role != "send":
         raise Refused(403, "Addresses end up in logs, so only a token with the role send may go in one.")
     allowance = site.allowances[grant.name]
-    if allowance.debt():
+    if debt := allowance.debt():
         rate = site.setup.limits.max_rate
-        raise Refused(429, f"This token is over {rate:g} messages a second. Slow down, or raise --max-rate.")
+        raise Refused(
+            429, f"This token is over {rate:,} messages a second. Slow down, or raise --max-rate.", debt
+        )
     allowance.spend(1)
     return grant
 

@@ -12,6 +12,7 @@ from starlette.staticfiles import StaticFiles
 
 from hearout.dashboard import (
     conversations,
+    corrections,
     edits,
     feeds,
     inbox,
@@ -24,10 +25,12 @@ from hearout.dashboard import (
 )
 from hearout.dashboard.errors import EXPECTED, refused
 from hearout.dashboard.guard import Guard
+from hearout.dashboard.limits import Backpressure
 from hearout.dashboard.site import Site
 from hearout.dashboard.sockets import Sockets
 
 _STATIC = Path(__file__).parent / "static"
+_ROUTES = inbox, live, feeds, conversations, edits, uploads, corrections, report, session, monitoring, schemas
 
 
 def create_app(site: Site) -> FastAPI:
@@ -37,13 +40,13 @@ def create_app(site: Site) -> FastAPI:
         docs_url=None,  # these pages load scripts from outside
         redoc_url=None,
         redirect_slashes=False,
-        middleware=[Middleware(Guard, site.setup.hosts), Middleware(Sockets, site)],
+        middleware=[Middleware(Guard, site.setup.hosts), Middleware(Sockets, site), Middleware(Backpressure)],
         exception_handlers=dict.fromkeys(EXPECTED, _explain),
     )
-    app.state.site, app.state.hub, app.state.feed_secrets = site, site.hub, site.setup.feed_secrets
-    for module in (inbox, live, feeds, conversations, edits, uploads, report, session, monitoring, schemas):
+    app.state.site = site
+    for module in _ROUTES:
         app.include_router(module.router)
-    app.add_api_route("/", _page, include_in_schema=False)
+    app.add_api_route("/", _page, methods=["GET", "HEAD"], include_in_schema=False)
     app.mount("/static", StaticFiles(directory=_STATIC, check_dir=False))
     app.openapi = cache(lambda: schemas.openapi(app))  # type: ignore[method-assign]
     return app

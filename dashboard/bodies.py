@@ -9,6 +9,7 @@ from starlette.requests import Request
 from hearout.dashboard.limits import MAX_SMALL_BODY, read_body
 from hearout.models.errors import InputError
 from hearout.stream.conversation.state import Summary
+from hearout.stream.events import Card
 from hearout.stream.messages import Name, load_json
 
 T = TypeVar("T")
@@ -30,6 +31,14 @@ class Title(Struct):
 class Speaker(Struct):
     speaker: Name
     name: Name
+
+
+class EditedCard(Card, frozen=True, kw_only=True):
+    """A card as a person wants it. Its `id` is the one in the path."""
+
+    id: str = ""
+    confidence: float = 1.0
+    locked: bool = True
 
 
 class Accepted(Struct):
@@ -64,9 +73,9 @@ class Status(Readiness):
     shape: str
 
 
-async def read(request: Request, kind: type[T], **defaults: object) -> T:
-    fields = load_json(await read_body(request, MAX_SMALL_BODY))
+async def read(request: Request, kind: type[T], limit: int = MAX_SMALL_BODY) -> T:
+    fields = load_json(await read_body(request, limit))
     try:
-        return msgspec.convert(defaults | fields if isinstance(fields, dict) else fields, kind)
+        return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
         raise InputError(str(error).replace("$.", "")) from error

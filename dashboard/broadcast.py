@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
+from hearout.dashboard.tokens import Grant
 from hearout.stream.conversation.state import Summary
 from hearout.stream.events import encode
 from hearout.stream.hub import Notice
@@ -20,7 +21,6 @@ _COALESCE_SECONDS = 0.1
 class Frames:
     """Consecutive events of one conversation, as text."""
 
-    team: str | None
     last: int
     texts: list[str]
     size: int = 0
@@ -29,8 +29,9 @@ class Frames:
 class Viewer:
     """One conversation's newest commits. A viewer that falls behind loses them, and must read the store."""
 
-    def __init__(self) -> None:
-        self._queue: deque[Frames | None] = deque([None])
+    def __init__(self, grant: Grant) -> None:
+        self.grant = grant
+        self._queue: deque[Frames | None] = deque()
         self._size = 0
         self._filled = asyncio.Event()
 
@@ -85,8 +86,8 @@ class Broadcast:
         return sum(map(len, self._viewers.values())) + len(self._watchers)
 
     @contextmanager
-    def viewing(self, conversation: str) -> Iterator[Viewer]:
-        viewer, viewers = Viewer(), self._viewers.setdefault(conversation, set())
+    def viewing(self, conversation: str, grant: Grant) -> Iterator[Viewer]:
+        viewer, viewers = Viewer(grant), self._viewers.setdefault(conversation, set())
         viewers.add(viewer)
         try:
             yield viewer
@@ -115,9 +116,10 @@ class Broadcast:
         summary = notice.summary
         if viewers := self._viewers.get(summary.id):
             texts = [event.decode() for event in notice.events]
-            frames = Frames(summary.team, summary.number, texts, sum(map(len, texts)))
+            frames = Frames(summary.number, texts, sum(map(len, texts)))
             for viewer in viewers:
-                viewer.offer(frames)
+                if viewer.grant.reaches(summary.team):
+                    viewer.offer(frames)
         if self._watchers:
             if not self._changed:
                 asyncio.get_running_loop().call_later(_COALESCE_SECONDS, self._flush)

@@ -84,7 +84,8 @@ class Directory:
 
     def _note(self, summary: Summary) -> None:
         id_ = summary.id
-        if id_ in self._promised and summary.deleted >= self._promised[id_].deleted:
+        promised = self._promised.get(id_)
+        if promised and (summary.deleted >= promised.deleted or summary.team != promised.team):
             del self._promised[id_]
         if id_ in self._open and self._open[id_].number > summary.number:
             return

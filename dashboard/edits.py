@@ -4,6 +4,7 @@ import logging
 import re
 
 from fastapi import APIRouter, Request, Response
+from msgspec.structs import asdict
 
 from hearout.dashboard import bodies
 from hearout.dashboard.access import Grant, admit, reach
@@ -56,14 +57,15 @@ async def rename(request: Request, conversation: str) -> Response:
     return await _send(request, grant, message)
 
 
-@router.put(_CARD, **described(Accepted, takes=Card))
+@router.put(_CARD, **described(Accepted, takes=bodies.EditedCard))
 async def put_card(request: Request, conversation: str, card: str) -> Response:
     """Confirms, edits, dismisses or makes a card. Unless `locked` is false, the model leaves it alone."""
     grant = await _allow(request, "edit", conversation)
-    wanted = await bodies.read(request, Card, id=card, locked=True)
+    body = await bodies.read(request, bodies.EditedCard)
+    wanted = Card(**asdict(body) | {"id": body.id or card})
     _check(wanted, card)
     site = site_of(request)
-    await site.aside(lambda: _check_place(wanted, site.store.events(conversation)))
+    await site.reads.run(lambda: _check_place(wanted, site.store.events(conversation)))
     return await _send(request, grant, messages.Edit(conversation=conversation, card=wanted))
 
 

@@ -1,5 +1,6 @@
 """How a failure is told to a client: a status and `{"error": ...}`, or a websocket's close code."""
 
+import math
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -9,19 +10,21 @@ from starlette.responses import Response
 from hearout.models.errors import HearoutError, InputError, UnavailableError
 from hearout.stream.events import encode
 
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
-_CLOSE_CODES = {401: 4401, 429: 1013, 500: 1011, 503: 1013}
+_CLOSE_CODES = {401: 4401, 409: 4409, 429: 1013, 500: 1011, 503: 1013}
 
 
 class Refused(HearoutError):
     """A request that the server will not carry out, and the HTTP status that says so."""
 
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, wait: float = 1) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self._wait = status, wait
 
     def response(self) -> Response:
-        return Json({"error": str(self)}, self.status, _HEADERS.get(self.status))
+        headers = {"WWW-Authenticate": "Bearer"} if self.status == 401 else {}
+        if self.status in (429, 503):
+            headers["Retry-After"] = str(math.ceil(self._wait))
+        return Json({"error": str(self)}, self.status, headers)
 
     @property
     def close_code(self) -> int:

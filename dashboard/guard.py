@@ -81,8 +81,8 @@ def _objection(host: str, origin: str | None, hosts: tuple[str, ...]) -> Refused
         return Refused(400, "The Host or Origin header is malformed.")
     if not (name == "localhost" or _is_address(name) or any(fnmatchcase(name, each) for each in hosts)):
         return Refused(400, f"This server does not answer to {name!r}. Start it with --allowed-host NAME.")
-    if origin is not None and source != host.lower() and source not in hosts:
-        return Refused(403, "Pages from another origin may not call this server. Open its own address.")
+    if origin is not None and source != host.lower():
+        return Refused(403, "Pages from another origin may not call this server. A proxy must pass Host on.")
     return None
 
 

@@ -30,7 +30,8 @@ from hearout.stream.messages import (
     parse,
 )
 
-Posted = Utterance | Retract | End | Retitle | Rename
+Naming = Retitle | Rename
+Posted = Utterance | Retract | End | Naming
 _PARSED_IN_PLACE = 32 * 1024
 """Bytes that take less time to parse than to hand to a thread."""
 
@@ -92,23 +93,27 @@ def _check(site: Site, messages: Sequence[Message], known: dict[str, Summary]) -
 def _parse(body: bytes, grant: Grant) -> list[Message]:
     value = load_json(body)
     if not isinstance(value, list):
-        return [permitted(parse(value), grant)]
+        return [_permitted(parse(value), grant)]
     if len(value) > MAX_BATCH:
         raise Refused(413, f"A list holds at most {MAX_BATCH:,} messages, not {len(value):,}. Split it.")
     messages: list[Message] = []
     try:
         for fields in value:
-            messages.append(permitted(parse(fields), grant))
+            messages.append(_permitted(parse(fields), grant))
     except InputError as error:
         raise InputError(f"Nothing was taken. Item {len(messages)} (counting from 0): {error}") from error
     return messages
 
 
-def permitted(message: Message, grant: Grant) -> Message:
+def _permitted(message: Message, grant: Grant) -> Message:
+    if isinstance(message, Naming):
+        require(grant, "edit")
+    return posted(message)
+
+
+def posted(message: Message) -> Message:
     """Checks a message whose type the client chose."""
     if not isinstance(message, Posted):
         kind = type(message).__name__.lower()
         raise InputError(f"The `type` {kind!r} is not taken here. Use its route under /api/conversations/.")
-    if isinstance(message, Retitle | Rename):
-        require(grant, "edit")
     return message

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
@@ -28,7 +29,7 @@ async def follow_conversation(socket: WebSocket, conversation: str, after: str =
     grant = await admit(socket, "view")
     if not after.isdecimal() or len(after) > 15:
         raise InputError("`after` must be the number of the last event that you have, or 0.")
-    with site_of(socket).broadcast.viewing(conversation) as viewer:
+    with site_of(socket).broadcast.viewing(conversation, grant) as viewer:
         await socket.accept()
         await _until_closed(socket, _send_events(socket, grant, viewer, conversation, int(after)))
 
@@ -42,29 +43,35 @@ async def follow_list(socket: WebSocket) -> None:
 
 
 async def _send_events(socket: WebSocket, grant: Grant, viewer: Viewer, conversation: str, sent: int) -> None:
+    """Another team's conversation looks just like one that has yet to begin."""
+    site = site_of(socket)
+
+    async def stored() -> Frames:
+        metrics.CATCH_UPS.inc()
+        return await site.catch_ups.run(partial(_stored, site.store, grant, conversation, sent))
+
+    frames = await stored()
+    if frames.last < sent:
+        raise Refused(409, "`after` is beyond this conversation's last event. Start again from 0.")
     while True:
-        frames = await viewer.take()
-        if frames is None or frames.last - len(frames.texts) > sent:
-            metrics.CATCH_UPS.inc()
-            frames = await asyncio.to_thread(_stored, site_of(socket).store, conversation, sent)
-        if frames is None:
-            continue
-        if not grant.reaches(frames.team):
-            raise Refused(403, "This conversation is out of this token's reach.")
         if frames.last > sent:
             for count, text in enumerate(frames.texts[sent - frames.last :], 1):
                 await socket.send_text(text)
                 if not count % _FRAMES_PER_TURN:
                     await asyncio.sleep(0)
             sent = frames.last
+        del frames  # it may be the whole history, and the wait may be long
+        fresh = await viewer.take()
+        frames = fresh if fresh and fresh.last - len(fresh.texts) <= sent else await stored()
 
 
-def _stored(store: Store, conversation: str, after: int) -> Frames | None:
-    if not (summary := store.summaries([conversation]).get(conversation)):
-        return None
+def _stored(store: Store, grant: Grant, conversation: str, after: int) -> Frames:
+    summary = store.summaries([conversation]).get(conversation)
+    if not summary or not grant.reaches(summary.team):
+        return Frames(0, [])
     found = store.events(conversation, after) if summary.number > after else []
-    last = events.decode(found[-1]).number if found else after
-    return Frames(summary.team, last, [event.decode() for event in found])
+    last = events.decode(found[-1]).number if found else summary.number
+    return Frames(last, [event.decode() for event in found])
 
 
 async def _send_summaries(socket: WebSocket, watcher: Watcher) -> None:

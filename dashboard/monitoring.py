@@ -21,6 +21,7 @@ async def alive() -> Response:
     return Json({"alive": True})
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz", **described(Readiness, public=True))
 async def ready(request: Request) -> Response:
     """200 when messages can be taken, and otherwise 503."""

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from hearout.dashboard.access import admit, team_filter
-from hearout.dashboard.conversations import download
+from hearout.dashboard.conversations import attachment
 from hearout.dashboard.directory import EVERY
 from hearout.dashboard.errors import Json
 from hearout.dashboard.schemas import described
@@ -58,12 +58,12 @@ async def report(
     if query.since is not None and query.until is not None and query.since > query.until:
         raise InputError("`since` is later than `until`. Swap them.")
     risk = site.setup.settings.alert_risk
-    rows = await site.aside(lambda: _rows(site.store.find(query).conversations, risk))
+    rows = await site.reads.run(lambda: _rows(site.store.find(query).conversations, risk))
     if format == "json":
         return Json(Report(NOTICE, rows))
     header = ["team", "agent", "chats", "A (estimate)", "E (estimate)", "S (estimate)", "at_risk"]
     table = to_csv(header, [(row.team, row.agent or "(all agents)", *astuple(row)[2:]) for row in rows])
-    return download(table, "text/csv", "report", "csv")
+    return Response(table, media_type="text/csv", headers=attachment("report", "csv"))
 
 
 def _seconds(moment: datetime | None) -> float | None:

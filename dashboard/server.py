@@ -6,11 +6,12 @@ import logging
 import socket
 import sys
 from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
+import filelock
 import uvicorn
 
 from hearout.dashboard.app import create_app
@@ -44,6 +45,14 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def claim(folder: Path) -> AbstractContextManager[object]:
+    """An embedded server hears only of its own commits, so a second one's viewers would miss speech."""
+    try:
+        return filelock.FileLock(folder / "server.lock", mode=0o600).acquire(blocking=False)
+    except filelock.Timeout as error:
+        raise InputError(f"Another server is using {folder}. Stop it, or choose another --data.") from error
 
 
 def run(

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from hearout.dashboard import bodies, tokens
 from hearout.dashboard.access import Grant, cookie_name, identify
 from hearout.dashboard.errors import Json, Refused
+from hearout.dashboard.limits import MAX_SIGN_IN
 from hearout.dashboard.schemas import described
 from hearout.dashboard.site import site_of
 
@@ -16,7 +17,7 @@ router = APIRouter()
 @router.post("/api/session", **described(Grant, takes=bodies.SignIn, public=True))
 async def sign_in(request: Request) -> Response:
     """Exchanges a token for a cookie."""
-    site, body = site_of(request), await bodies.read(request, bodies.SignIn)
+    site, body = site_of(request), await bodies.read(request, bodies.SignIn, MAX_SIGN_IN)
     token = await site.keyring.find(("token", tokens.digest(body.token.strip())))
     if not token:
         raise Refused(401, "This token is unknown or was revoked. Use the newest link, or another token.")

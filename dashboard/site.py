@@ -3,22 +3,19 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 from starlette.requests import HTTPConnection
 
 from hearout.dashboard.broadcast import Broadcast
 from hearout.dashboard.directory import Directory
 from hearout.dashboard.keyring import Keyring
-from hearout.dashboard.limits import MAX_UPLOADS, Allowance, Limits
+from hearout.dashboard.lanes import Lane
+from hearout.dashboard.limits import MAX_EXPLANATIONS, MAX_READS, MAX_UPLOADS, Allowance, Limits
 from hearout.models.predictor import Predictor
 from hearout.stream.conversation.settings import Settings
 from hearout.stream.feeds.signatures import Secret
 from hearout.stream.hub import Hub, Notice
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -46,15 +43,14 @@ class Site:
         self.broadcast = Broadcast()
         self.allowances: dict[str, Allowance] = defaultdict(lambda: Allowance(setup.limits.max_rate))
         self.uploads = asyncio.Semaphore(MAX_UPLOADS)
-        self._heavy = ThreadPoolExecutor(2, "heavy")
+        self.reads = Lane("reads", 4, MAX_READS)
+        self.catch_ups = Lane("viewers", 2, setup.limits.max_sockets)
+        self.explanations = Lane("explanations", 1, MAX_EXPLANATIONS)
+        self.files = Lane("files", 2, MAX_UPLOADS)
 
     def hear(self, notice: Notice | None) -> None:
         self.directory.hear(notice)
         self.broadcast.hear(notice)
-
-    async def aside(self, work: Callable[[], T]) -> T:
-        """Runs long work on threads of its own, where it holds up neither the loop nor short store reads."""
-        return await asyncio.get_running_loop().run_in_executor(self._heavy, work)
 
 
 def site_of(connection: HTTPConnection) -> Site:

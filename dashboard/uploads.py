@@ -9,10 +9,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from msgspec.structs import replace
 
-from hearout.dashboard.access import Grant, admit, team_filter
+from hearout.dashboard.access import admit, team_filter
 from hearout.dashboard.bodies import Upload, Uploaded
 from hearout.dashboard.errors import Json, Refused
-from hearout.dashboard.inbox import permitted, submit
+from hearout.dashboard.inbox import Naming, posted, submit
 from hearout.dashboard.limits import MAX_UPLOADS, read_body
 from hearout.dashboard.schemas import described
 from hearout.dashboard.site import site_of
@@ -33,6 +33,7 @@ router = APIRouter()
 async def upload(
     request: Request,
     name: Annotated[str, Query(max_length=1024)],
+    team: Annotated[str | None, Query(max_length=MAX_NAME)] = None,
     kind: Kind | None = None,
     customer: str | None = None,
     text_column: str | None = None,
@@ -42,14 +43,15 @@ async def upload(
 ) -> Response:
     """The body is the file. Sending the same file again, as after a failure, adds nothing twice."""
     site, grant = site_of(request), await admit(request, "send")
+    team = team_filter(grant, team)
     if site.uploads.locked():
         raise Refused(429, f"{MAX_UPLOADS} uploads are in progress. Send this one again in a moment.")
     options = transcripts.ReadOptions(kind, customer, text_column, conversation, time_unit, date_order)
     name = PureWindowsPath(name).name or "upload"
     async with site.uploads:
         data = await read_body(request, transcripts.MAX_BYTES)
-        plans = await site.aside(
-            lambda: list(_plan(transcripts.read(data, name, options), name, grant, site.store))
+        plans = await site.files.run(
+            lambda: list(_plan(transcripts.read(data, name, options), name, team, site.store))
         )
         messages = (message for _, planned in plans for message in planned)
         while chunk := list(islice(messages, _CHUNK)):
@@ -58,20 +60,22 @@ async def upload(
 
 
 def _plan(
-    conversations: list[list[Message]], name: str, grant: Grant, store: Store
+    conversations: list[list[Message]], name: str, team: str | None, store: Store
 ) -> Iterator[tuple[Uploaded, list[Message]]]:
     for read in conversations:
-        first = next((at for at, each in enumerate(read) if isinstance(each, Utterance)), None)
-        if first is None:
-            raise InputError(f"{name}: conversation {read[0].conversation!r} has no utterance.")
-        team, *_ = [team_filter(grant, each.team) for each in read]
-        id_, titled = _place(read, team, store)
-        messages = [replace(permitted(each, grant), conversation=id_, team=team) for each in read]
-        if not titled:  # a person may have changed the title of an earlier upload
-            title = name if len(conversations) == 1 else f"{name}: {read[0].conversation}"
-            messages.insert(first + 1, Retitle(conversation=id_, title=title[:MAX_NAME]))
         said = {each.id for each in read if isinstance(each, Utterance) and each.final}
-        yield Uploaded(id_, len(said)), [*messages, End(conversation=id_)]
+        if not said:
+            raise InputError(f"{name}: conversation {read[0].conversation!r} has no utterance.")
+        owner = team or read[0].team
+        id_, titled = _place(read, owner, store)
+        messages = [each for each in map(posted, read) if not isinstance(each, Naming)]
+        if not titled:  # a person may have changed the names of an earlier upload
+            title = name if len(conversations) == 1 else f"{name}: {read[0].conversation}"
+            names = [each for each in read if isinstance(each, Naming)]
+            begun = 1 + next(at for at, each in enumerate(messages) if isinstance(each, Utterance))
+            messages[begun:begun] = [Retitle(conversation=id_, title=title[:MAX_NAME]), *names]
+        messages.append(End(conversation=id_))
+        yield Uploaded(id_, len(said)), [replace(each, conversation=id_, team=owner) for each in messages]
 
 
 def _place(messages: list[Message], team: str | None, store: Store) -> tuple[str, bool]:
