@@ -29,7 +29,9 @@ def bearer(token):
 
 
 def environment(**variables):
-    return {name: value for name, value in os.environ.items() if not name.startswith("HEAROUT_")} | variables
+    """As a user's shell has it: without what this process, or whoever started it, has set for hearout."""
+    own = ("HEAROUT_", "ORT_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(own)} | variables
 
 
 class Server:
@@ -72,7 +74,7 @@ class Server:
 
     def socket(self, path, token=None, headers=None, **options):
         headers = bearer(token or self.token) if headers is None else headers
-        options = {"open_timeout": DEADLINE, "max_size": None, "proxy": None, **options}
+        options = {"open_timeout": DEADLINE, "max_size": None, "max_queue": None, "proxy": None, **options}
         return connect(self.url.replace("http", "ws", 1) + path, additional_headers=headers, **options)
 
 
@@ -81,7 +83,7 @@ def receive(socket):
 
 
 @contextmanager
-def serving(*arguments, data=None, port=0, token=TOKEN, env=None, command="serve"):
+def serving(*arguments, data=None, port=0, token=TOKEN, env=None, command="serve", program=HEAROUT):
     """With `token=None` the server makes its own. Give `data` and `port` to restart an earlier one."""
     arguments = [str(each) for each in arguments]
     redis = arguments[arguments.index("--redis") + 1] if "--redis" in arguments else None
@@ -90,7 +92,7 @@ def serving(*arguments, data=None, port=0, token=TOKEN, env=None, command="serve
         variables = {"HEAROUT_DATA": str(data), **({"HEAROUT_TOKEN": token} if token else {}), **(env or {})}
         with output.open("w") as file:
             process = subprocess.Popen(
-                [*HEAROUT, command, "--port", str(port), *arguments],
+                [*program, command, "--port", str(port), *arguments],
                 env=environment(**variables),
                 stdin=subprocess.DEVNULL,
                 stdout=file,
