@@ -24,8 +24,5 @@ def server(browser):
 
 @pytest.fixture
 def team(server, browser):
-    """A script error or a breach of the Content-Security-Policy on any of its pages fails the test."""
-    made = Team(server, browser)
-    yield made
-    made.close()
-    assert not made.faults
+    with Team(server, browser) as made:
+        yield made

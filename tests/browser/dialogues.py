@@ -30,6 +30,11 @@ GOOD_CHAT = [
     ("helpdesk", "You're welcome. Have a lovely day!"),
 ]
 
+FRIENDLY_START = [
+    ("customer", "Hello! I have a quick question about my order, if that's all right."),
+    ("helpdesk", "Of course, I'm happy to help. What would you like to know?"),
+]
+
 SOURING = [
     ("customer", "My order still hasn't arrived and it was due last week. Where is it?"),
     ("helpdesk", "Please wait a few more days."),
@@ -41,10 +46,10 @@ SOURING = [
 ]
 
 RECOVERY = [
-    ("helpdesk", "I'm the supervisor, and I'm very sorry. I found your parcel, and it will arrive today by 5."),
+    ("helpdesk", "I'm the supervisor, and I'm very sorry. I found your parcel, and it will arrive by 5."),
     ("customer", "Oh, that's good news, thank you. Can I track it?"),
     ("helpdesk", "Yes, I've emailed you the tracking link, and I've refunded the delivery charge in full."),
-    ("customer", "The link works and the refund is there. And the parcel has just arrived! Thank you so much."),
+    ("customer", "The link works and the refund is there. The parcel has just arrived! Thank you so much."),
     ("helpdesk", "Wonderful, I'm glad it's all sorted. Is there anything else I can do?"),
     ("customer", "No, that's perfect, it's all solved. You've been brilliant, I'm very happy. Thanks again!"),
 ]

@@ -37,10 +37,20 @@ def _page_of(scope):
 
 
 class Team:
+    """A script error or a breach of the Content-Security-Policy on any of its pages fails the test."""
+
     def __init__(self, server, browser):
         self.server, self.browser, self.name = server, browser, f"team-{uuid4().hex[:6]}"
         self.token = self.make_token("admin")
         self.contexts, self.faults = [], []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for context in self.contexts:
+            context.close()
+        assert not self.faults
 
     def make_token(self, role):
         return self.server.make_token(f"{self.name}-{role}-{uuid4().hex[:4]}", role, self.name)
@@ -64,10 +74,6 @@ class Team:
         page.goto(f"{self.server.url}/{route}")
         expect(page.get_by_role("heading", level=1)).to_be_visible()
         return page
-
-    def close(self):
-        for context in self.contexts:
-            context.close()
 
     def id(self, name):
         return f"{name} of {self.name}"
@@ -95,7 +101,9 @@ class Team:
 
     def chat(self, conversation, lines, agent="Sam"):
         names = {"customer": "Alex", "helpdesk": agent}
-        self.send(conversation, *({"role": role, "speaker": names[role], "text": text} for role, text in lines))
+        self.send(
+            conversation, *({"role": role, "speaker": names[role], "text": text} for role, text in lines)
+        )
 
     def end(self, conversation):
         self.call("POST", path_of(conversation, "/end"))
@@ -107,8 +115,9 @@ class Team:
         self.end(self.id(name))
         return self.id(name)
 
-    def plant(self, conversation, text, **fields):
+    def plant(self, conversation, text, on=8, **fields):
         """A card as the model would leave it, so that a test does not rest on one model's confidence."""
-        planted = {"kind": "decision", "status": "decided", "confidence": 0.9, "anchor": "u8", "start": 80}
-        planted |= {"text": text, "utterances": ["u8"], "resolution": ["u8"], "locked": False, **fields}
+        planted = {"kind": "decision", "status": "decided", "confidence": 0.9, "locked": False, "text": text}
+        line = f"u{on}"
+        planted |= {"anchor": line, "start": 10 * on, "utterances": [line], "resolution": [line], **fields}
         self.call("PUT", path_of(conversation, f"/cards/planted-{uuid4().hex[:6]}"), planted)

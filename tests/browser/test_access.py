@@ -68,4 +68,5 @@ def test_each_role_sees_only_the_controls_that_it_can_use(team):
 
 def test_another_teams_conversation_shows_nothing(team, server, browser):
     page = team.viewer(link(Team(server, browser).meeting()))
-    expect(page.get_by_role("heading", name="No such conversation")).to_be_visible()
+    expect(page.get_by_role("heading", name="Nothing here yet")).to_be_visible()
+    expect(page.locator(".utterance")).to_have_count(0)

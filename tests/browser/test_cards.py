@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.dialogues import MEETING
+from tests.browser.line import Line
 from tests.browser.team import button, card, choose, link, region
 
 KETTLE = "Keep the kettle"
@@ -51,6 +52,29 @@ def test_undo_leaves_alone_what_someone_else_changed_since(team, meeting):
     button(first, "Undo last change").click()
     expect(first.get_by_text("Someone has changed that card since")).to_be_visible()
     assert "Buy an urn" in [each["text"] for each in team.server.get(meeting)["decisions"]]
+
+
+def test_undoing_faster_than_the_page_hears_back_undoes_each_change(team, meeting):
+    line = Line()
+    page = team.viewer(link(meeting), prepare=line.attach)
+    button(card(page, KETTLE), "Confirm").click()
+    expect(card(page, KETTLE)).to_contain_text("Confirmed")
+    button(card(page, KETTLE), "Dismiss").click()
+    expect(card(page, KETTLE)).to_have_count(0)
+    button(page, "Dismissed 1").click()
+    button(card(page, KETTLE), "Restore").click()
+    expect(card(region(page, "Decisions"), KETTLE)).to_be_visible()
+    button(card(page, KETTLE), "Edit").click()
+    page.get_by_role("textbox", name="Decision").fill("Buy an urn")
+    button(page, "Save").click()
+    expect(card(page, "Buy an urn")).to_be_visible()
+
+    line.switch(up=False)
+    for _ in range(4):
+        button(page, "Undo last change").click()
+    expect(button(page, "Undo last change")).to_be_disabled()
+    line.switch(up=True)
+    expect(card(page, KETTLE)).to_contain_text("90% likely")
 
 
 def test_edit_that_fails_keeps_what_was_typed(team, meeting):
@@ -175,3 +199,7 @@ def test_minutes_copy_and_download_in_one_click_and_corrections_export(team, mee
     with page.expect_download() as training:
         choose(page, "Corrections as training data")
     assert MEETING[8][1] in str(json.loads(training.value.path().read_text()))
+    button(page, "Account and theme").click()
+    with page.expect_download() as every:
+        page.get_by_role("link", name="All corrections").click()
+    assert every.value.path().read_text() == training.value.path().read_text()

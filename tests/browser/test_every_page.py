@@ -11,15 +11,18 @@ from tests.serving import path_of
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
   .map(({id, nodes}) => [id, nodes.map((node) => `${node.html} ${node.failureSummary}`)])"""
-OVERFLOWING = """() => [...document.querySelectorAll("html, main, .scroller, dialog")]
-  .filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.tagName + each.className)"""
+OVERFLOWING = """() => [...document.querySelectorAll("html, main, .scroller, .panel, .menu, dialog")]
+  .filter((each) => {
+    const {left, right} = each.getBoundingClientRect();
+    return each.scrollWidth > each.clientWidth || left < 0 || right > innerWidth;
+  }).map((each) => each.tagName + each.className)"""
 
 
 def tour(team, page, words):
     """Shows each page in turn with `words` as text, speaker, title and card, and yields its name."""
     meeting, chat = team.meeting([*MEETING, (words, words)], words), team.id("chat")
     team.call("PUT", path_of(meeting, "/title"), {"title": words})
-    team.plant(meeting, words, question=words, proposed_by=words, anchor="u10", utterances=["u10"])
+    team.plant(meeting, words, question=words, proposed_by=words, on=10)
     team.plant(meeting, "Who buys milk?", kind="question", status="open")
     team.chat(chat, [("customer", words), *SOURING], agent=words)
     team.until(chat, lambda document: document["alerts"])
@@ -34,7 +37,7 @@ def tour(team, page, words):
         page.goto(f"{team.server.url}/{route}")
         expect(page.locator(ready).first).to_be_visible()
         yield route
-    planted = card(page, words).last
+    planted = card(page, words).filter(has_text="90% likely").last
     button(planted, "Why?").click()
     expect(planted.locator(".why strong")).to_be_visible()
     button(page, "More").click()

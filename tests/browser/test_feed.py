@@ -1,33 +1,12 @@
 from playwright.sync_api import expect
 
 from tests.browser.dialogues import MEETING, RECOVERY, SOURING
+from tests.browser.line import Line
 from tests.browser.team import Team, button, card, choose, link
 from tests.serving import eventually, path_of, serving
 
 SHOWN = """() => [...document.querySelectorAll("h1, .utterance, .message, .card, .alert, .distributions")]
   .map((each) => each.textContent)"""
-
-
-class Line:
-    """Stands between a page and its websockets, to cut them."""
-
-    def __init__(self):
-        self.up, self.open = True, []
-
-    def attach(self, page):
-        page.route_web_socket("**/live*", self._carry)
-
-    def _carry(self, socket):
-        if self.up:
-            self.open.append((socket, socket.connect_to_server()))
-        else:
-            self.open.append((socket,))
-
-    def switch(self, up):
-        self.up, cut, self.open = up, self.open, []
-        for ends in cut:
-            for end in ends:
-                end.close()
 
 
 def assert_same(stayed, *others):
@@ -88,15 +67,25 @@ def test_open_page_and_its_edits_outlast_a_restart_of_the_server(browser, tmp_pa
         button(card(page, "Keep the kettle"), "Confirm").click()
         expect(card(page, "Keep the kettle")).to_contain_text("Confirmed")
     expect(page.get_by_text("Reconnecting")).to_be_visible()
-    with serving(data=tmp_path, port=server.port) as team.server:
+    with serving(data=tmp_path, port=server.port) as team.server, team:
         team.speak(meeting, [("Jo", "Back again.")], first=len(MEETING))
         expect(page.locator(".feed")).to_have_text("Live")
         expect(page.locator(".utterance")).to_have_count(len(MEETING) + 1)
         reloaded = team.viewer(link(meeting))
         expect(card(reloaded, "Keep the kettle")).to_contain_text("Confirmed")
         assert_same(page, reloaded)
-        team.close()
-    assert not team.faults
+
+
+def test_page_that_is_ahead_of_a_restored_server_starts_afresh(team):
+    meeting = team.meeting()
+    events = team.server.get(meeting, "/events")
+    lost = {"type": "renamed", "number": len(events) + 1, "speaker": "Mina", "name": "Lost"}
+
+    def remember_more(page):
+        page.route("**/events", lambda route: route.fulfill(json=[*events, lost]), times=1)
+
+    page = team.viewer(link(meeting), prepare=remember_more)
+    expect(page.locator(".speaker").first).to_have_text("Mina")
 
 
 def test_badge_tells_live_silent_behind_ended_and_reopened(team):

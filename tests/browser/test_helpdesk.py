@@ -1,11 +1,14 @@
 import csv
 import re
+from datetime import datetime, timedelta
 
 from playwright.sync_api import expect
 
-from tests.browser.dialogues import GOOD_CHAT, RECOVERY, SOURING
+from tests.browser.dialogues import FRIENDLY_START, GOOD_CHAT, RECOVERY, SOURING
 from tests.browser.team import Team, button, link
 from tests.serving import serving
+
+NOON = datetime(2030, 1, 1, 12)
 
 
 def rows(page):
@@ -21,12 +24,13 @@ def add_good_chats(team, count):
 
 def test_souring_chat_rises_and_alerts_then_recovers_and_clears(team):
     add_good_chats(team, 4)
-    team.chat(team.id("new"), GOOD_CHAT[:2])
-    sour = team.id("sour")
-    team.chat(sour, [("customer", "Hello, I have a quick question about my order.")])
+    sour, cross = team.id("sour"), team.id("cross")
+    team.chat(sour, FRIENDLY_START)
+    team.chat(cross, SOURING[-3:-1])  # too new to alert, yet in more need than a chat that goes well
     wall, own = team.viewer("#/wall"), team.viewer(link(sour))
     row = rows(wall).filter(has_text=sour)
     expect(rows(wall)).to_have_count(6)
+    expect(rows(wall).first).to_contain_text(cross)
     expect(wall.locator(".alerting")).to_have_count(0)
 
     for line in SOURING:
@@ -36,6 +40,8 @@ def test_souring_chat_rises_and_alerts_then_recovers_and_clears(team):
     expect(rows(wall).first).to_contain_text(sour)
     expect(row.locator(".reason")).to_contain_text("unsatisfied customer")
     expect(row.locator(".wait")).to_contain_text("min")
+    expect(row.locator(".agent")).to_contain_text("Sam")
+    expect(row.locator(".sparkline")).to_have_count(3)
     expect(wall).to_have_title("(1) Wall · hearout")
 
     button(row, "Acknowledge").click()
@@ -46,8 +52,8 @@ def test_souring_chat_rises_and_alerts_then_recovers_and_clears(team):
     for line in RECOVERY:
         team.chat(sour, [line])
     expect(row.locator(".reason")).to_have_count(0)
-    expect(row).to_contain_text("Confirmed")
-    expect(rows(wall).first).not_to_contain_text(sour)
+    expect(rows(wall).first).to_contain_text(cross)
+    expect(wall).to_have_title("Wall · hearout")
     expect(own.get_by_role("list", name="Earlier alerts")).to_contain_text("Cleared")
     expect(own.get_by_role("list", name="Alerts", exact=True)).to_have_count(0)
 
@@ -55,7 +61,7 @@ def test_souring_chat_rises_and_alerts_then_recovers_and_clears(team):
 def test_rows_stay_put_under_the_pointer_and_sort_when_it_leaves(team):
     add_good_chats(team, 3)
     team.until(team.id("good 2"), lambda document: len(document["turns"]) == len(GOOD_CHAT))
-    page = team.viewer("#/wall")
+    page = team.viewer("#/wall", prepare=lambda page: page.clock.set_fixed_time(NOON))
     links = rows(page).get_by_role("link")
     expect(links).to_have_count(3)
     before, place = links.all_inner_texts(), rows(page).nth(1).bounding_box()
@@ -70,6 +76,27 @@ def test_rows_stay_put_under_the_pointer_and_sort_when_it_leaves(team):
 
     page.mouse.move(0, 0)
     expect(links).to_have_text([team.id("sour"), *before[1:]])
+
+
+def test_pointer_left_lying_on_the_wall_holds_only_its_own_row(team):
+    add_good_chats(team, 3)
+    page = team.viewer("#/wall", prepare=lambda page: page.clock.set_fixed_time(NOON))
+    links = rows(page).get_by_role("link")
+    expect(links).to_have_count(3)
+    first, pointed, last = links.all_inner_texts()
+    rows(page).nth(1).hover()
+    team.chat(team.id("sour"), SOURING)
+    expect(page.locator(".wall > .alerting:last-child")).to_be_visible()
+
+    page.clock.set_fixed_time(NOON + timedelta(seconds=11))
+    expect(links).to_have_text([team.id("sour"), pointed, first, last])
+
+
+def test_wall_in_a_background_tab_counts_its_alerts_in_the_title(team):
+    page = team.viewer("#/wall")
+    page.evaluate("() => { window.requestAnimationFrame = () => 0 }")
+    team.chat(team.id("sour"), SOURING)
+    expect(page).to_have_title("(1) Wall · hearout")
 
 
 def test_wall_filters_by_team_and_agent(team, server, browser):
@@ -88,15 +115,12 @@ def test_wall_filters_by_team_and_agent(team, server, browser):
 
 
 def test_customer_left_waiting_alerts_until_the_reply(browser):
-    with serving("--alert-wait", 1) as server:
-        team = Team(server, browser)
+    with serving("--alert-wait", 1) as server, Team(server, browser) as team:
         page = team.viewer("#/wall")
         team.chat("waiting", GOOD_CHAT[:1])
         expect(page.locator(".alerting")).to_contain_text("has waited")
         team.chat("waiting", GOOD_CHAT[1:2])
         expect(page.locator(".reason")).to_have_count(0)
-        team.close()
-    assert not team.faults
 
 
 def test_chats_page_shows_nuggets_distributions_and_the_turn_where_it_fell_most(team):

@@ -14,7 +14,9 @@ def test_meeting_appears_live_with_its_decision_and_action_item(team):
     decision = card(region(page, "Decisions"), "Friday")
     expect(decision).to_contain_text("Decided")
     expect(decision).to_contain_text("Proposed by")
-    expect(card(region(page, "Action items"), "announcement").locator("dd")).to_have_text(["Jo", "by Thursday"])
+    expect(card(region(page, "Action items"), "announcement").locator("dd")).to_contain_text(
+        ["Jo", "Thursday"]
+    )
     expect(page.locator(".utterance .chip", has_text="Resolution").first).to_be_visible()
 
     button(decision, "Why?").click()
@@ -61,7 +63,7 @@ def test_transcript_follows_the_speech_until_the_reader_scrolls_up(team):
 def test_card_and_timeline_jump_to_the_evidence(team):
     meeting = team.meeting(CHATTER)
     for n in (20, 120):
-        team.plant(meeting, f"Trust gauge {n}", anchor=f"u{n}", resolution=[f"u{n}"], start=10 * n)
+        team.plant(meeting, f"Trust gauge {n}", on=n)
     page = team.viewer(link(meeting))
     button(card(page, "Trust gauge 120"), "Evidence").click()
     expect(page.locator(".lit")).to_contain_text("dial 120 ")

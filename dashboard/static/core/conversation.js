@@ -26,6 +26,8 @@ export class Conversation {
   alerts = new Map();
   /** @type {Map<string, string>} Replaced on each change, so that a view can tell. */
   names = new Map();
+  /** @type {Set<string | null>} Every speaker's label, in the order that they arrived. */
+  voices = new Set();
   ended = false;
   deleted = false;
 
@@ -41,6 +43,7 @@ export class Conversation {
       case "utterance":
         this.#remove(event.utterance.id);
         this.lines.set(event.utterance.id, event.utterance);
+        this.voices.add(event.utterance.speaker);
         this.transcript.splice(this.place(event.utterance.order), 0, event.utterance);
         break;
       case "scores":

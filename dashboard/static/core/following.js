@@ -8,7 +8,6 @@ import { Socket } from "./socket.js";
 /** One conversation kept up to date: its history in one request, then the socket from the last number. */
 export class Following {
   loading = true;
-  refused = false;
   /** @type {Summary | undefined} Events carry no clock time, so silence and waiting are read from this. */
   summary;
 
@@ -43,14 +42,10 @@ export class Following {
     const { conversation } = this;
     try {
       for (const event of await get(conversationPath(conversation.id, "events"))) conversation.apply(event);
-      this.loading = false;
-    } catch (error) {
+    } catch {
       // The socket brings the history too, and it keeps trying.
-      if (error instanceof ApiError && error.status === 410) conversation.deleted = true;
-      if (error instanceof ApiError && error.status >= 400 && error.status < 500) this.loading = false;
     }
     redraw();
-    if (conversation.deleted) return;
     const socket = new Socket(
       {
         path: () => `${conversationPath(conversation.id, "live")}?after=${conversation.number}`,
@@ -61,10 +56,6 @@ export class Following {
         },
         opened: () => {
           this.loading = false;
-        },
-        refused: () => {
-          this.refused = true;
-          socket.close();
         },
       },
       signal,

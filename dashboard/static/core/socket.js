@@ -2,7 +2,8 @@ import { redraw } from "../ui/dom.js";
 import { access } from "./api.js";
 
 const SIGNED_OUT = 4401;
-const REFUSED = 4403;
+/** The server has fewer events than this page, as after a backup is restored. */
+const AHEAD = 4409;
 const FIRST_WAIT = 250;
 const LONGEST_WAIT = 5000;
 
@@ -26,7 +27,7 @@ export class Socket {
   #listener;
 
   /**
-   * @param {{path: () => string, frame: (value: any) => void, opened?: () => void, refused?: () => void}} listener
+   * @param {{path: () => string, frame: (value: any) => void, opened?: () => void}} listener
    * @param {AbortSignal} signal
    */
   constructor(listener, signal) {
@@ -56,7 +57,7 @@ export class Socket {
       this.#timer = setTimeout(() => this.connect(), this.#wait * (0.5 + Math.random()));
       this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
       if (code === SIGNED_OUT) access.dispatchEvent(new Event("refused"));
-      if (code === REFUSED) this.#listener.refused?.();
+      if (code === AHEAD) location.reload();
       redraw();
     };
   }

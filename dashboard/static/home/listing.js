@@ -22,8 +22,7 @@ export class Listing {
   total = null;
   #asked = 0;
   #timer = 0;
-  #stale = false;
-  #hold = new Hold(() => this.#refreshSoon());
+  #hold = new Hold();
 
   /**
    * @param {{ended: boolean, page: number, filter: Query}} choice The filter is read again at each reload.
@@ -59,7 +58,6 @@ export class Listing {
     const changed = new Map(summaries.map((summary) => [summary.id, summary]));
     this.rows = this.rows.map((row) => newer(changed.get(row.id), row));
     // Only the server knows which rows now belong on this page.
-    this.#stale = true;
     this.#refreshSoon();
     redraw();
   }
@@ -67,9 +65,8 @@ export class Listing {
   #refreshSoon() {
     this.#timer ||= setTimeout(() => {
       this.#timer = 0;
-      if (!this.#stale || this.#hold.held) return;
-      this.#stale = false;
-      this.reload();
+      if (this.#hold.held) this.#refreshSoon();
+      else this.reload();
     }, REFRESH);
   }
 

@@ -13,7 +13,16 @@ const firm = (kind) => (kind === "question" ? "open" : "decided");
 /** @type {(card: Card | undefined) => string} All that a person can change. */
 const wording = (card) =>
   JSON.stringify(
-    card && [card.status, card.text, card.question, card.owner, card.due, card.proposed_by, card.agreed_by],
+    card && [
+      card.id,
+      card.status,
+      card.text,
+      card.question,
+      card.owner,
+      card.due,
+      card.proposed_by,
+      card.agreed_by,
+    ],
   );
 
 /** @type {(kind: CardKind, lines: Line[]) => Card} A card of lines that the model missed, to be edited. */
@@ -49,6 +58,8 @@ export function draft(kind, lines) {
 export class Corrections {
   /** @type {{before: Card | undefined, after: Card}[]} */
   #done = [];
+  /** @type {Set<string>} The wordings that this viewer found or made. The page may still show an earlier one. */
+  #own = new Set();
   /** @type {Promise<unknown>} Requests go one at a time, so that they take effect in the order given. */
   #sending = Promise.resolve();
 
@@ -93,6 +104,7 @@ export class Corrections {
     return this.#inTurn(async () => {
       await this.#put(card.id, change.after);
       this.#done.push(change);
+      this.#own.add(wording(change.before)).add(wording(after));
       toast(`${capitalised(KIND_NAMES[card.kind])} ${verb}`, { undo: () => this.undo() });
     });
   }
@@ -103,7 +115,7 @@ export class Corrections {
       if (!change) return toast("Nothing to undo");
       const { before, after } = change;
       const now = this.conversation.cards.get(after.id);
-      const overtaken = now?.locked && ![before, after].map(wording).includes(wording(now));
+      const overtaken = now?.locked && !this.#own.has(wording(now));
       if (!overtaken) await this.#put(after.id, before);
       this.#done.pop();
       toast(overtaken ? "Someone has changed that card since, so it was left as it is." : "Undone");

@@ -10,6 +10,9 @@ import { h, memo } from "../ui/dom.js";
 /** The browser lays out only the blocks that are near the screen, yet can search them all. */
 const BLOCK = 50;
 const LIKELY = 0.5;
+const FIRST_HUE = 270;
+/** Steps of this size keep any number of hues far apart. */
+const GOLDEN_ANGLE = 137.5;
 /** @type {Record<string, string>} The first three are in the order of an utterance's scores. */
 const TONES = {
   Issue: "warn",
@@ -56,9 +59,11 @@ function likeliestAct(acts = []) {
   return best >= LIKELY ? ACTS[acts.indexOf(best)] : "";
 }
 
-/** @type {(name: string) => Tag} */
-function speakerView(name) {
-  const hue = [...name].reduce((sum, letter) => ((sum + (letter.codePointAt(0) ?? 0)) * 137) % 360, 0);
+/** @type {(conversation: Conversation, speaker: string | null) => Tag} Merged speakers share a colour. */
+function speakerView(conversation, speaker) {
+  const name = conversation.name(speaker);
+  const place = [...conversation.voices, speaker].findIndex((voice) => conversation.name(voice) === name);
+  const hue = (FIRST_HUE + GOLDEN_ANGLE * place) % 360;
   return h("span.speaker", { vars: { hue }, title: name || null }, name);
 }
 
@@ -91,7 +96,7 @@ export function linesView(conversation, cards, { lit, selected, cursor, selectab
         "data-at": at,
       },
       h("span.time", {}, clock(line.start)),
-      speakerView(conversation.name(line.speaker)),
+      speakerView(conversation, line.speaker),
       h("p", {}, line.text),
       mark && chip(mark, TONES[mark]),
     );
@@ -116,6 +121,6 @@ export const interimView = (conversation, { speaker, text }) =>
     "div.utterance.interim",
     {},
     h("span.time", {}, "…"),
-    speakerView(conversation.name(speaker)),
+    speakerView(conversation, speaker),
     h("p", {}, text),
   );

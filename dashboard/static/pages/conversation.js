@@ -57,7 +57,8 @@ export function conversationPage({ id }, signal) {
             body.facts(),
           ),
         ),
-        h("div.row", {}, body.controls?.(), conversationMenu(conversation)),
+        body.controls && h("div.row", {}, body.controls()),
+        conversationMenu(conversation),
       ),
       !about.understood &&
         notice(

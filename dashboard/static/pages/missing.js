@@ -22,12 +22,13 @@ export const missingPage = () => ({
 });
 
 /** @param {Following} following What stands in for a conversation that can't be shown, if it can't. */
-export function absence({ conversation, loading, refused }) {
+export function absence({ conversation, loading }) {
   if (conversation.deleted)
     return nothing("This conversation was deleted", "Its transcript and cards are gone.");
-  if (refused)
-    return nothing("No such conversation", "Check the address, and that your token is for its team.");
   if (conversation.number) return null;
   if (loading) return h("p.loading", { role: "status" }, "Loading…");
-  return nothing("Nothing here yet", `If “${conversation.id}” begins, it will appear on this page.`);
+  return nothing(
+    "Nothing here yet",
+    `Your token reaches no conversation called “${conversation.id}”. If one begins, it will appear on this page.`,
+  );
 }

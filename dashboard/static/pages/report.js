@@ -108,8 +108,6 @@ export function reportPage({ query }) {
 function table(rows) {
   const headings = ["Team and agent", "Chats", ...QUALITIES.map(({ name }) => name), "At risk"];
   const teams = [...new Set(rows.map((row) => row.team))];
-  const totalFirst = (/** @type {Row} */ one, /** @type {Row} */ other) =>
-    Number(other.agent === null) - Number(one.agent === null);
   return h(
     "div.panel.wide",
     { tabindex: 0, role: "region", "aria-label": "Scores by team and agent" },
@@ -125,16 +123,7 @@ function table(rows) {
           headings.map((heading) => h("th", { scope: "col" }, heading)),
         ),
       ),
-      teams.map((team) =>
-        h(
-          "tbody",
-          {},
-          rows
-            .filter((row) => row.team === team)
-            .sort(totalFirst)
-            .map(tableRow),
-        ),
-      ),
+      teams.map((team) => h("tbody", {}, rows.filter((row) => row.team === team).map(tableRow))),
     ),
   );
 }
@@ -145,13 +134,9 @@ function tableRow(row) {
   return h(
     "tr",
     { class: total && "total" },
-    h(
-      "th",
-      { scope: "row" },
-      total ? [row.team || "No team", spoken(", all agents")] : row.agent || "No agent",
-    ),
+    h("th", { scope: "row" }, total ? [row.team || "No team", spoken(", all agents")] : row.agent),
     h("td", {}, number(row.chats)),
-    QUALITIES.map(({ key }) => h("td", {}, row[key] === null ? "–" : mean(row[key]))),
+    QUALITIES.map(({ key }) => h("td", {}, mean(row[key]))),
     h("td", {}, number(row.at_risk)),
   );
 }

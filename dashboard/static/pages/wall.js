@@ -4,7 +4,7 @@ import { count } from "../core/format.js";
 import { remember } from "../core/routes.js";
 import { server } from "../core/server.js";
 import { chip, emptyState, pageHeading, select } from "../ui/controls.js";
-import { h, redraw } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { Hold } from "../ui/hold.js";
 import { stepKeys } from "../ui/keyboard.js";
 import { isAlerting, need, OpenChats } from "../wall/chats.js";
@@ -13,7 +13,7 @@ import { wallHeadings, wallRow } from "../wall/row.js";
 /** @type {(route: Route, signal: AbortSignal) => Page} */
 export function wallPage({ query }, signal) {
   const open = new OpenChats(signal);
-  const hold = new Hold(redraw);
+  const hold = new Hold();
   const filter = { team: query.team ?? "", agent: query.agent ?? "" };
   /** @type {Summary[]} */
   let rows = [];
@@ -22,14 +22,19 @@ export function wallPage({ query }, signal) {
   /** @type {(summary: Summary, by: "team" | "agent") => boolean} */
   const matches = (summary, by) => !filter[by] || summary[by] === filter[by];
 
-  /** @param {Summary[]} chats While the order is held, rows change in place and new ones join at the end. */
+  /**
+   * While the order is held, rows change in place and new ones join at the end. Once the pointer has come to
+   * rest, the others sort around the row that it is on.
+   * @param {Summary[]} chats
+   */
   function arrange(chats) {
     const now = server.now();
-    const kept = hold.held ? rows.map((row) => open.chats.get(row.id) ?? row) : [];
+    const [first, end] = hold.held ? [0, rows.length] : [Math.max(hold.place, 0), hold.place + 1];
+    const kept = rows.slice(first, end).map((row) => open.chats.get(row.id) ?? row);
     const placed = new Set(kept.map((row) => row.id));
     const others = chats.filter((chat) => !placed.has(chat.id));
     others.sort((one, other) => need(other, now) - need(one, now) || one.started - other.started);
-    rows = [...kept, ...others];
+    rows = others.toSpliced(first, 0, ...kept);
   }
 
   /** @type {(by: "team" | "agent", label: string, among: Summary[]) => import("../ui/dom.js").Child} */

@@ -38,10 +38,15 @@ export function drawWith(drawApp) {
 export function redraw() {
   if (due) return;
   due = true;
-  requestAnimationFrame(() => {
+  const run = () => {
+    cancelAnimationFrame(frame);
+    clearTimeout(timer);
     due = false;
     draw();
-  });
+  };
+  const frame = requestAnimationFrame(run);
+  // A tab in the background gets no frames, and its title must still count the alerts.
+  const timer = setTimeout(run, 1000);
 }
 
 /** Draws the app at once, for code that goes on to focus or measure something new. */

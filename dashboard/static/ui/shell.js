@@ -38,6 +38,8 @@ export function navigationBar(current, signOut) {
         "Account and theme",
         h("p", {}, h("strong", {}, grant.name), [ROLES[grant.role], grant.team].filter(Boolean).join(" · ")),
         segments("Theme", THEMES, theme(), (chosen) => prefer("theme", chosen)),
+        may("view") &&
+          button("All corrections as training data", { href: "api/corrections", download: true }),
         button("Keyboard shortcuts", { onclick: showShortcuts }),
         button("Sign out", { onclick: signOut }),
       ),

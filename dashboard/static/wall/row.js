@@ -28,7 +28,7 @@ export function wallRow(summary, gone) {
     const alerting = !gone && isAlerting(summary);
     return h(
       "li.wall-row",
-      { class: alerting && "alerting" },
+      { class: alerting && "alerting", title: reasons || null },
       h(
         "div.subject",
         {},
@@ -40,12 +40,13 @@ export function wallRow(summary, gone) {
         ),
         reasons ? h("span.reason", {}, icon("alert"), reasons) : h("span.muted", {}, summary.problem),
       ),
-      h(
-        "div.response",
-        {},
-        gone && chip("Ended"),
-        alerting ? acknowledgeButton(summary.id, alerts) : reasons && chip("Acknowledged"),
-      ),
+      (gone || reasons) &&
+        h(
+          "div.response",
+          {},
+          gone && chip("Ended"),
+          alerting ? acknowledgeButton(summary.id, alerts) : reasons && chip("Acknowledged"),
+        ),
       summary.understood ? stageView(summary.stage) : h("span.stage", {}, "Not in English"),
       QUALITIES.map((_, at) => score(summary, at)),
       h("span.agent", {}, spoken("Agent "), summary.agent ?? "–"),
