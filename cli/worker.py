@@ -23,13 +23,15 @@ def worker(
     from contextlib import nullcontext
 
     from hearout.stream import telemetry
-    from hearout.stream.engine import Engine
     from hearout.stream.kafka import probes
+    from hearout.stream.kafka.batches import Handler
+    from hearout.stream.kafka.watch import Watch
     from hearout.stream.kafka.worker import Worker
 
     telemetry.start_logging()
     producer, store = cluster.producer(), cluster.redis_store()
-    running = Worker(Engine(model.predictor(), store, rules.settings()), store, producer)
+    handler = Handler(model.predictor(), rules.settings(), store, producer)
+    running = Worker(producer.brokers, handler, Watch(producer.brokers, store))
     producer.connect()
     with probes.serving(health_host, health_port, running.health) if health_port else nullcontext():
         asked = asyncio.new_event_loop().run_until_complete(running.run())

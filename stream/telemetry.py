@@ -14,6 +14,7 @@ from hearout.stream.messages import Delivery
 MESSAGES = Counter("hearout_messages", "Messages that the engine has handled.")
 DEAD_LETTERS = Counter("hearout_dead_letters", "Records set aside on the dead-letter topic.")
 RETRIES = Counter("hearout_retries", "Batches held up because the store or Kafka was unavailable.")
+REREAD = Counter("hearout_reread", "Records read from Kafka again because Redis had lost them.")
 LAG = Gauge("hearout_lag", "Messages in the inbox that no engine has handled yet.")
 READY = Gauge("hearout_ready", "1 while this process and what it depends on are working.")
 VIEWERS = Gauge("hearout_viewers", "Open websockets.")
@@ -59,9 +60,25 @@ class JsonFormatter(logging.Formatter):
         return json.dumps(line, default=lambda value: type(value).__name__)
 
 
+class Unrepeated(logging.Filter):
+    """Lets each of a library's messages through once a minute. In an outage they come many times a second."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._next: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        place = (record.pathname, record.lineno)
+        if not record.name.startswith("hearout") and record.created < self._next.get(place, 0):
+            return False
+        self._next[place] = record.created + 60
+        return True
+
+
 def start_logging() -> None:
     """Logs to standard error. Libraries speak only of errors, since their chatter can quote records."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
+    handler.addFilter(Unrepeated())
     logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
     logging.getLogger("hearout").setLevel(logging.INFO)

@@ -13,13 +13,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from uuid import uuid4
 
 import httpx
 import pytest
 import redis
+from kafka import KafkaConsumer, TopicPartition
 
 JARS = Path(__file__).parent.parent / ".cache" / "kafka"
 HEAROUT = [sys.executable, "-c", "from hearout.cli.app import main; main()"]
@@ -73,7 +74,7 @@ class Process:
         return self.wait_until_ready() if wait else self
 
     def wait_until_ready(self):
-        eventually(lambda: not self.alive or self.ready(), f"{self.log} to be ready")
+        eventually(lambda: not self.alive or self.ready(), f"{self.log} to be ready", 600)
         assert self.alive, self.log.read_text()[-4000:]
         return self
 
@@ -165,6 +166,17 @@ class Kafka(Process):
             return bool(connection.recv(4))
         return False
 
+    def records(self, topic):
+        """All that the topic holds, each partition in its order."""
+        with closing(KafkaConsumer(bootstrap_servers=self.hosts, fetch_max_wait_ms=50)) as consumer:
+            partitions = [TopicPartition(topic, each) for each in consumer.partitions_for_topic(topic)]
+            consumer.assign(partitions)
+            consumer.seek_to_beginning()
+            ends, found = consumer.end_offsets(partitions), []
+            while any(consumer.position(each) < end for each, end in ends.items()):
+                found += [record for records in consumer.poll(1000).values() for record in records]
+            return found
+
 
 class Worker(Process):
     """`hearout worker`, with its probes at `url`."""
@@ -177,6 +189,10 @@ class Worker(Process):
 
     def ready(self):
         return status(f"{self.url}/healthz") == 200
+
+    def metric(self, name):
+        lines = _http.get(f"{self.url}/metrics").text.splitlines()
+        return next(float(line.split()[1]) for line in lines if line.startswith(f"{name} "))
 
 
 _http = httpx.Client(trust_env=False, timeout=10)

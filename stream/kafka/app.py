@@ -16,19 +16,27 @@ from aiokafka.errors import KafkaError
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
+from hearout.stream.kafka.bookmarks import Offsets
 from hearout.stream.kafka.brokers import Brokers
 
 BATCH = 256
+_PARTITION_BYTES = 32 * 1024
+"""Of one partition in one fetch, so that a backlog in one can't starve the rest."""
 SESSION_TIMEOUT = 7.0
 """Seconds for which a dead worker's conversations stand still, before the group gives them to the others."""
 
-Handle = Callable[[list[ConsumerRecord]], Awaitable[None]]
+Handle = Callable[[list[ConsumerRecord], Offsets], Awaitable[Offsets | None]]
+"""See `Handler.handle`."""
 
 _FAUST_LOG = logging.getLogger("faust")  # a subclass would otherwise chatter under our name
 
 
 class _Thread(driver.AIOKafkaConsumerThread):
     logger = _FAUST_LOG
+    _assignment: Any = None
+    since: Offsets
+    """Where the last fetch began. Offsets may have gaps, so its first records don't say."""
+    _next: Offsets
 
     def _create_worker_consumer(self, transport: driver.Transport) -> AIOKafkaConsumer:
         consumer = super()._create_worker_consumer(transport)
@@ -37,17 +45,40 @@ class _Thread(driver.AIOKafkaConsumerThread):
         consumer._isolation_level = "read_committed"  # a producer's aborted transaction was never said
         return consumer
 
+    async def _fetch_records(self, consumer: AIOKafkaConsumer, *args: Any, **kwargs: Any) -> Any:
+        fetched = await super()._fetch_records(consumer, *args, **kwargs)
+        assignment = consumer._subscription.subscription.assignment
+        if assignment is not self._assignment:  # each partition has gone back to the group's offset
+            self._assignment, self._next = assignment, {}
+        states = {tp.partition: assignment.state_value(tp) for tp in assignment.tps}
+        self.since = (
+            {partition: state.position for partition, state in states.items() if state.has_valid_position}
+            | {tp.partition: records[0].offset for tp, records in fetched.items()}
+            | self._next
+        )
+        self._next = self.since | {tp.partition: records[-1].offset + 1 for tp, records in fetched.items()}
+        return fetched
+
+    async def rewind(self, offsets: Offsets) -> None:
+        if self._assignment.active:
+            for tp in self._assignment.tps:
+                if tp.partition in offsets:
+                    self._ensure_consumer().seek(tp, offsets[tp.partition])
+            self._next = offsets
+
     async def _commit(self, offsets: Mapping[TP, int]) -> bool:
         """A failed commit only means that records come again, which is no reason to crash."""
         with suppress(KafkaError):
             mine = {driver.ensure_aiokafka_TP(tp): offsets[tp] for tp in offsets.keys() & self.assignment()}
-            await self._ensure_consumer().commit(mine)
+            if mine:
+                await self._ensure_consumer().commit(mine)
             return True
         return False
 
 
 class _Consumer(driver.Consumer):
     app: "App"
+    _thread: _Thread
     logger = _FAUST_LOG
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -60,10 +91,16 @@ class _Consumer(driver.Consumer):
     async def _drain_messages(self, fetcher: Any) -> None:
         """Whatever is fetched is handled, even across a rebalance, so no offset is ever passed over."""
         while not (self.should_stop or fetcher.should_stop):
-            fetched, _ = await self._wait_next_records(timeout=1.0)
-            if fetched:
-                await self.app.handle([record for records in fetched.values() for record in records])
+            self._thread.since = {}
+            fetched = (await self._wait_next_records(timeout=1.0))[0] or {}
+            batch = [record for records in fetched.values() for record in records]
+            if again := await self.app.handle(batch, self._thread.since):
+                await self._thread.call_thread(self._thread.rewind, again)
+            else:
                 self._handled |= {tp: records[-1].offset + 1 for tp, records in fetched.items()}
+
+    async def perform_seek(self) -> None:
+        """aiokafka starts at the group's offsets by itself. A second seek could undo a rewind."""
 
     async def force_commit(self, topics: Any = None, start_new_transaction: bool = True) -> bool:
         """Faust calls this on a timer, before it gives up partitions, and when it stops."""
@@ -107,8 +144,7 @@ class App(faust.App):
             broker_request_timeout=30.0,
             broker_commit_interval=1.0,
             broker_max_poll_records=BATCH,
-            consumer_max_fetch_size=32
-            * 1024,  # for each partition, so that a backlog in one can't starve the rest
+            consumer_max_fetch_size=_PARTITION_BYTES,
             consumer_auto_offset_reset="earliest",
             table_standby_replicas=0,
             topic_allow_declare=False,

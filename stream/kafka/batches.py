@@ -7,8 +7,11 @@ from collections.abc import Iterator, Sequence
 from aiokafka import ConsumerRecord
 
 from hearout.models.errors import InputError
+from hearout.models.predictor import Predictor
 from hearout.stream import events, isolation, messages, telemetry
+from hearout.stream.conversation.settings import Settings
 from hearout.stream.engine import Engine, Outcome
+from hearout.stream.kafka.bookmarks import BookmarkedLedger, LostWritesError, Offsets
 from hearout.stream.kafka.dead_letters import dead_letter
 from hearout.stream.kafka.producer import MAX_RECORD, Producer, Record
 from hearout.stream.messages import Delivery
@@ -20,13 +23,35 @@ _log = logging.getLogger(__name__)
 
 
 class Handler:
-    def __init__(self, engine: Engine, store: RedisStore, producer: Producer) -> None:
-        self._engine, self._store, self._producer = engine, store, producer
+    def __init__(
+        self, predictor: Predictor, settings: Settings, store: RedisStore, producer: Producer
+    ) -> None:
+        self._predictor, self._settings, self._store, self._producer = predictor, settings, store, producer
         self._brokers = producer.brokers
         store.follow(FOLLOWER)
 
-    def handle(self, records: Sequence[ConsumerRecord]) -> None:
-        """Once this returns, the records may be acknowledged. After a failure at any step, repeat it."""
+    def handle(self, records: Sequence[ConsumerRecord], since: Offsets) -> Offsets | None:
+        """Takes the records, if any, that follow `since`. After a failure at any step, repeat it.
+
+        Once it returns None they may be acknowledged. Otherwise, read again from the offsets that it returns.
+        """
+        inbox = self._brokers.utterances
+        ledger = BookmarkedLedger(self._store, inbox, since)
+        try:
+            if records:
+                self._steps(records, Engine(self._predictor, ledger, self._settings))
+            ledger.reach({record.partition: record.offset + 1 for record in records})
+        except LostWritesError:
+            self._store.check()
+            kept = self._store.bookmarks(inbox)
+            again = {partition: min(offset, kept.get(partition, 0)) for partition, offset in since.items()}
+            count = sum(since.values()) - sum(again.values())
+            telemetry.REREAD.inc(count)
+            _log.warning("Redis is behind the inbox, which is read again", extra={"count": count})
+            return again
+        return None
+
+    def _steps(self, records: Sequence[ConsumerRecord], engine: Engine) -> None:
         # 1. Read the records.
         keyed = {f"{record.partition}-{record.offset}-{record.timestamp}": record for record in records}
         deliveries, reasons = [], {}
@@ -38,9 +63,8 @@ class Handler:
                 reasons[key] = str(error)
         # 2. Commit. The same commit notes that the events topic is behind. A repeat changes nothing.
         outcome = Outcome()
-        isolation.process(self._engine, deliveries, outcome)
+        isolation.process(engine, deliveries, outcome)
         reasons |= {refusal.delivery.key: refusal.reason for refusal in outcome.refusals}
-        telemetry.record_batch(deliveries)
         # 3. Publish from where the topic is known to have reached. A repeat publishes some events twice.
         unpublished = self._unpublished(list({each.message.conversation for each in deliveries}), outcome)
         written = [record for id_, (_, lines) in unpublished.items() for record in self._records(id_, lines)]
@@ -51,6 +75,7 @@ class Handler:
             _log.warning("Records were set aside", extra={"count": dead, "topic": self._brokers.dead_letters})
         # 4. Note how far the topic now reaches.
         self._store.advance(FOLLOWER, {id_: last for id_, (last, _) in unpublished.items()})
+        telemetry.record_batch(deliveries)
 
     def _unpublished(self, conversations: list[str], outcome: Outcome) -> dict[str, tuple[int, list[bytes]]]:
         """The last number and the events of each, with any that a dead worker committed but never sent."""

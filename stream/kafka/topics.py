@@ -20,7 +20,7 @@ def administering(brokers: Brokers) -> Iterator[KafkaAdminClient]:
 
 
 def create(admin: KafkaAdminClient, brokers: Brokers) -> None:
-    """Makes the topics that are missing, with the cluster's own replication factor."""
+    """Makes the topics that are missing, on three brokers if there are three."""
     wanted = {
         # The broker's clock, because a record's time is when its message entered the inbox.
         brokers.utterances: (brokers.partitions, {"message.timestamp.type": "LogAppendTime"}),
@@ -28,10 +28,15 @@ def create(admin: KafkaAdminClient, brokers: Brokers) -> None:
         brokers.dead_letters: (1, {"retention.ms": str(_MONTH)}),
     }
     if missing := sorted(wanted.keys() - admin.list_topics()):
+        # A broker's own default is one copy, however large its cluster.
+        replicated = len(admin.describe_cluster()["brokers"]) >= 3
         for name in missing:
             partitions, configs = wanted[name]
+            topic = {"num_partitions": partitions, "configs": configs}
+            if replicated:
+                topic |= {"replication_factor": 3, "configs": configs | {"min.insync.replicas": "2"}}
             with suppress(TopicAlreadyExistsError):  # another process started at the same time
-                admin.create_topics({name: {"num_partitions": partitions, "configs": configs}})
+                admin.create_topics({name: topic})
         admin.wait_for_topics(missing)
 
 
