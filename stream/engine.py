@@ -36,6 +36,12 @@ class _Marked:
     """Present once this message has been applied."""
     known: bytes
     """Present once a final utterance has had this message's id."""
+    early: bytes
+    """Present if this message came before its conversation began. It must not act when it comes again."""
+
+    def marks(self) -> tuple[bytes, ...]:
+        speech = isinstance(self.delivery.message, Utterance)
+        return (self.seen, self.known) if speech else (self.seen, self.known, self.early)
 
 
 class Engine:
@@ -52,10 +58,7 @@ class Engine:
         outcome, scorer = Outcome(), Scorer(self.predictor)
         while waiting:
             # 1. Load each conversation, and which of these messages it has seen.
-            marks = {
-                id_: [mark for each in batch for mark in (each.seen, each.known)]
-                for id_, batch in waiting.items()
-            }
+            marks = {id_: [mark for each in batch for mark in each.marks()] for id_, batch in waiting.items()}
             loaded = self.ledger.load(marks)
             contexts = {
                 id_: self._context(batch[0].delivery, loaded[id_], scorer) for id_, batch in waiting.items()
@@ -108,9 +111,12 @@ def _apply(context: Context, batch: list[_Marked], loaded: Loaded) -> Outcome:
     outcome, marks = Outcome(), set(loaded.marks)
     for each in batch:
         message, now, summary = each.delivery.message, each.delivery.at, context.state.summary
-        if each.seen in marks:
+        if each.seen in marks or (summary.deleted and now < summary.updated):  # deleting took the marks too
             continue
-        if reason := refusal(message, summary if summary.number else None):
+        early = not summary.number or each.early in marks
+        if reason := refusal(message, None if early else summary):
+            if early:
+                marks.add(each.early)
             if not isinstance(message, End | Tick | Delete | Retract):  # these have nothing left to do
                 outcome.refusals.append(Refusal(each.delivery, reason))
             continue
@@ -144,7 +150,7 @@ def _marked(delivery: Delivery) -> _Marked:
             *(None if at is None else float(at) for at in (message.start, message.end)),
         )
     id_ = message.id if isinstance(message, Utterance | Retract) else None
-    return _Marked(delivery, _digest(identity), _digest([id_]))
+    return _Marked(delivery, _digest(identity), _digest([id_]), _digest({"early": delivery.key}))
 
 
 def _digest(value: object) -> bytes:

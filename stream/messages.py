@@ -85,6 +85,9 @@ class Tick(_Message, frozen=True, kw_only=True):
 class Delete(_Message, frozen=True, kw_only=True):
     """Removes the conversation for good. Its id can't be used again."""
 
+    silent_since: Seconds | None = None
+    """Unix seconds. If given, speech after this time keeps the conversation."""
+
 
 Message = Utterance | Retract | End | Edit | Discard | Rename | Retitle | Acknowledge | Tick | Delete
 
@@ -115,7 +118,9 @@ def parse(fields: Any) -> Message:
 def load_json(data: bytes | str) -> Any:
     try:
         return msgspec.json.decode(data)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+    except RecursionError as error:
+        raise InputError("The JSON is nested too deeply.") from error
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"Not valid JSON: {error}") from error
 
 

@@ -75,6 +75,6 @@ class Remark(Struct, frozen=True):
     """One dialogue act of a pre-training meeting, and the summary sections that cite it."""
 
     meeting: str
-    text: str
+    line: Line
     act: str
     sections: frozenset[str]

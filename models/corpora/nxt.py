@@ -3,16 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from hearout.models.corpora.dda import spoken
-from hearout.models.corpora.dialogues import Remark
+from hearout.models.corpora.dialogues import Decision, Line, Meeting, Passage, Remark
 
 _NITE = "{http://nite.sourceforge.net/}"
 _ACT_FILE = re.compile(r"(\w+)\.(\w+)\.dialog(?:-act|ue-acts)\.xml")
 _CLITIC = re.compile(r" (?=[.,?!]|'\w|n't)")
+_ASSESS = "ami_da_9"
+_RUN_GAP = 8
 
 
 def read(path: Path) -> Iterator[Remark]:
@@ -38,7 +41,34 @@ def read(path: Path) -> Iterator[Remark]:
                 said = words[span[0] : span[-1] + 1] if span else []
                 if text := " ".join(word.text for word in said if word.tag == "w" and word.text):
                     sections = frozenset(cited[meeting][act.attrib[f"{_NITE}id"]])
-                    yield Remark(meeting, spoken(_CLITIC.sub("", text)), _act_type(act), sections)
+                    line = Line(spoken(_CLITIC.sub("", text)), match[2], float(said[0].get("starttime") or 0))
+                    yield Remark(meeting, line, _act_type(act), sections)
+
+
+def meetings(remarks: list[Remark]) -> Iterator[Meeting]:
+    """AMI's meetings, weakly labelled by what their summaries cite. ICSI's "decisions" are too loose."""
+    for id_, group in groupby(remarks, lambda remark: remark.meeting):
+        said = sorted(group, key=lambda remark: remark.line.start or 0)
+        if said[0].act.startswith("ami_"):
+            decisions = [Decision(run, agreement=_assent(said, run)) for run in _runs(said, "decisions")]
+            actions = [Passage(run) for run in _runs(said, "actions")]
+            yield Meeting(id_, [remark.line for remark in said], decisions, actions, corpus="ami")
+
+
+def _runs(said: list[Remark], section: str) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for at in (at for at, remark in enumerate(said) if section in remark.sections):
+        if not runs or at - runs[-1][-1] > _RUN_GAP:
+            runs.append([])
+        runs[-1].append(at)
+    return runs
+
+
+def _assent(said: list[Remark], run: list[int]) -> list[int]:
+    """The assessments that others make right after a cited act."""
+    replies = {(at, reply) for at in run for reply in range(at + 1, min(at + 4, len(said)))}
+    others = {reply for at, reply in replies if said[reply].line.speaker != said[at].line.speaker}
+    return sorted(reply for reply in others if said[reply].act == _ASSESS)
 
 
 def _targets(pointer: ElementTree.Element) -> list[str]:

@@ -73,6 +73,9 @@ def from_meeting(meeting: Meeting) -> Example:
         link(labels.SAME_ACTION, sorted(item.utterances))
     for question in meeting.open_questions or []:
         mark(labels.QUESTION, question.utterances)
+    if meeting.corpus == "ami":  # summaries mark no issues or recaps, and miss many of the rest
+        weights[:, [labels.ISSUE, labels.RECAP]] = 0
+        weights /= 2
     if meeting.action_items is None:
         weights[:, [labels.ACTION, labels.NEAR_ACTION]] = 0
     if meeting.open_questions is None:

@@ -2,58 +2,68 @@
 
 import random
 
+import torch
 from torch import Tensor
 
 from hearout.models.labels import ACTION, RESOLUTION
+from hearout.models.perturbation import Perturber
 from hearout.models.text import normalise
 from hearout.models.training.examples import Example, as_another_feed
 from hearout.models.training.loop import Run
-from hearout.models.training.losses import Tape, chat_loss, meeting_loss
-from hearout.models.training.network import Network
-from hearout.models.perturbation import Perturber
+from hearout.models.training.losses import Tape, chat_loss, meeting_loss, signal_loss
+from hearout.models.training.network import VECTOR, Network, signal_layer
 
-_STRETCH = 20
-_QUIET_SHARE = 0.1
+_STRETCH = 14
+_QUIET_SHARE = 0.03
 """Of the stretches of a long meeting in which nothing is decided, the share that an epoch reads."""
 _BATCH = 9
-_HEAD_RATE = 3e-3
-_MEETING_WEIGHT = 2.0  # few of a meeting's pieces are labelled, so its gradient is small beside a chat's
+_HEAD_RATE = 1.5e-3
+_MEETING_WEIGHT = 1.5  # few of a meeting's pieces are labelled, so its gradient is small beside a chat's
 
 
-def finetune(run: Run, network: Network, examples: list[Example], perturber: Perturber, epochs: int, rate: float) -> None:
+def finetune(
+    run: Run, network: Network, examples: list[Example], perturber: Perturber, epochs: int, rate: float
+) -> None:
     chance = random.Random(run.seed)
     batches = []
     for _ in range(epochs):
         epoch = [stretch for example in examples for stretch in _stretches(example, chance)]
         chance.shuffle(epoch)
         batches += [epoch[at : at + _BATCH] for at in range(0, len(epoch), _BATCH)]
-
-    def tape(chosen: list[Example], chance: random.Random, swapped: float) -> Tape:
-        texts = [text for example in chosen for text in perturber.texts(example.texts, chance, swapped)]
-        return Tape(chosen, network.encoder.encode([normalise(text) for text in texts]))
+    # Each vector must also tell its signals alone, or the LSTM learns where decisions fall and not how they sound.
+    alone = signal_layer(VECTOR).to(network.encoder.bert.device)
 
     def loss(batch: list[Example], chance: random.Random) -> Tensor:
-        parts = []
-        if meetings := [as_another_feed(example, chance) for example in batch if example.quality is None]:
-            read = tape(meetings, chance, swapped=0.5)
-            parts.append(_MEETING_WEIGHT * len(meetings) * meeting_loss(network.meeting, read, read.arrivals()))
-        if chats := [example for example in batch if example.quality is not None]:
-            read = tape(chats, chance, swapped=0.1)  # here the rarer words carry the feeling
-            parts.append(len(chats) * chat_loss(network.chat, read, list(range(len(chats)))))
-        return sum(parts[1:], parts[0]) / len(batch)
+        meetings = [as_another_feed(example, chance) for example in batch if example.quality is None]
+        chats = [example for example in batch if example.quality is not None]
+        texts = [text for example in meetings for text in perturber.texts(example.texts, chance)]
+        spoken = len(texts)
+        # In a chat the rarer words carry the feeling, so fewer are swapped.
+        texts += [text for example in chats for text in perturber.texts(example.texts, chance, swapped=0.1)]
+        vectors = network.encoder.encode([normalise(text) for text in texts])
+        total = vectors.new_zeros(())
+        if meetings:
+            tape = Tape(meetings, vectors[:spoken])
+            error = meeting_loss(network.meeting, tape, tape.arrivals())
+            error = error + signal_loss(alone(vectors[:spoken]), tape, 1 + torch.arange(spoken))
+            total = total + _MEETING_WEIGHT * len(meetings) * error
+        if chats:
+            tape = Tape(chats, vectors[spoken:])
+            total = total + len(chats) * chat_loss(network.chat, tape, list(range(len(chats))))
+        return total / len(batch)
 
-    rates = [(network.encoder, rate), (network.meeting, _HEAD_RATE), (network.chat, _HEAD_RATE)]
-    run.fit("fine-tuning", rates, batches, loss)
+    heads = [(head, _HEAD_RATE) for head in (network.meeting, network.chat, alone)]
+    run.fit("fine-tuning", [(network.encoder, rate), *heads], batches, loss)
 
 
 def _stretches(example: Example, chance: random.Random) -> list[Example]:
-    """Spends the encoder's time where the labels are. The heads meet every piece in the next stage."""
-    if example.quality is not None or len(example) <= 4 * _STRETCH:
+    """Spends the encoder's time where the labels are. The heads meet every piece in the last stage."""
+    if example.quality is not None or len(example) <= 6 * _STRETCH:
         return [example]
     starts = range(-chance.randrange(_STRETCH), len(example), _STRETCH)
     stretches = [example.select(list(range(max(at, 0), min(at + _STRETCH, len(example))))) for at in starts]
     return [
         stretch
         for stretch in stretches
-        if chance.random() < _QUIET_SHARE + stretch.targets[:, [RESOLUTION, ACTION]].max()
+        if chance.random() < _QUIET_SHARE + (stretch.targets * stretch.weights)[:, [RESOLUTION, ACTION]].max()
     ]

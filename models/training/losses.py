@@ -49,8 +49,10 @@ class Tape:
 
 
 def meeting_loss(head: MeetingHead, tape: Tape, rows: Tensor, noise: float = 0.1) -> Tensor:
-    scored = rows[:, -PROVISIONAL:]
-    logits = head(tape.windows(rows, noise))
+    return signal_loss(head(tape.windows(rows, noise)), tape, rows[:, -PROVISIONAL:])
+
+
+def signal_loss(logits: Tensor, tape: Tape, scored: Tensor) -> Tensor:
     weights = tape.weights[scored] * logits.new_tensor(_SIGNAL_WEIGHTS)
     errors = nn.functional.binary_cross_entropy_with_logits(logits, tape.targets[scored], reduction="none")
     return (errors * weights).sum(-1).mean()

@@ -1,6 +1,5 @@
 """The BERT-LSTM. Each module's `forward` is exactly what its exported graph computes."""
 
-from itertools import groupby
 from typing import Any
 
 import torch
@@ -23,6 +22,7 @@ from hearout.models.predictor import MAX_TOKENS
 
 VECTOR = 128
 _SPEAKER_FEATURES = 6
+_ROW = 48
 
 
 class Encoder(nn.Module):
@@ -47,26 +47,42 @@ class Encoder(nn.Module):
         self.bert.eval()
         return self
 
-    def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
-        states = self.bert(input_ids=tokens, attention_mask=mask).last_hidden_state
-        pooled = states.mean(1) if mask is None else (states * mask[..., None]).sum(1) / mask.sum(1, True)
-        vectors: Tensor = self.project(pooled[:, None])[
-            :, 0
-        ]  # three axes export as a MatMul, which is quantised
-        return vectors
+    def forward(self, tokens: Tensor) -> Tensor:
+        pooled = self.bert(input_ids=tokens).last_hidden_state.mean(1, keepdim=True)
+        vectors: Tensor = self.project(pooled)  # three axes export as a MatMul, which is quantised
+        return vectors[:, 0]
 
     def encode(self, texts: list[str]) -> Tensor:
-        """Vectors of normalised texts, computed in groups of like length to spend little on padding."""
-        device = self.bert.device
-        tokens = {text: self.tokenizer.encode(text).ids for text in dict.fromkeys(texts)}
-        ordered = sorted(tokens, key=lambda text: len(tokens[text]))
-        parts = []
-        for _, group in groupby(ordered, lambda text: int(len(tokens[text]) ** 0.5 * 1.2)):
-            rows = [torch.tensor(tokens[text], device=device) for text in group]
-            mask = nn.utils.rnn.pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-            parts.append(self(nn.utils.rnn.pad_sequence(rows, batch_first=True), mask))
-        place = {text: at for at, text in enumerate(ordered)}
-        return torch.cat(parts)[[place[text] for text in texts]]
+        """Vectors of normalised texts. They are packed into rows, in which each attends only to itself."""
+        place = {text: at for at, text in enumerate(dict.fromkeys(texts), 1)}
+        rows = _packed({place[text]: self.tokenizer.encode(text).ids for text in place})
+        tokens, positions, owners = torch.tensor(rows, device=self.bert.device).unbind(-1)
+        # RoBERTa's family numbers positions from after its padding token.
+        first = getattr(self.bert.embeddings, "padding_idx", -1) + 1
+        apart = -1e4 * (owners[:, None, :, None] != owners[:, None, None, :])
+        with torch.autocast(tokens.device.type, torch.bfloat16, enabled=_has_bfloat16(tokens.device)):
+            states = self.bert(tokens, position_ids=first + positions, attention_mask=apart).last_hidden_state
+        owners, states = owners.flatten(), states.flatten(0, 1).float()
+        sums = states.new_zeros(len(place) + 1, states.shape[1]).index_add(0, owners, states)
+        vectors: Tensor = self.project(sums / owners.bincount().clamp(min=1)[:, None])
+        return vectors[[place[text] for text in texts]]
+
+
+def _packed(texts: dict[int, list[int]]) -> list[list[tuple[int, int, int]]]:
+    """Rows of one length. Each token comes with its position and its text's number, which is 0 for padding."""
+    width = max(_ROW, *map(len, texts.values()))
+    rows: list[list[tuple[int, int, int]]] = []
+    for owner, tokens in sorted(texts.items(), key=lambda item: -len(item[1])):
+        row = next((row for row in rows if len(row) + len(tokens) <= width), None)
+        if row is None:
+            rows.append(row := [])
+        row += [(token, position, owner) for position, token in enumerate(tokens)]
+    return [row + [(0, 0, 0)] * (width - len(row)) for row in rows]
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """Where the hardware has it, it trains three times as fast. Emulated, it is slower than float32."""
+    return torch.cuda.is_bf16_supported(False) if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
 
 
 def _inputs(window: Tensor) -> Tensor:
@@ -85,6 +101,13 @@ def _inputs(window: Tensor) -> Tensor:
     return torch.cat([window[..., :-1], torch.cat(flags, -1).float()], -1)
 
 
+def signal_layer(inputs: int) -> nn.Linear:
+    """It starts out knowing that signals are rare. Otherwise the encoder is bent to say only that."""
+    layer = nn.Linear(inputs, len(SIGNALS))
+    nn.init.constant_(layer.bias, -2.5)
+    return layer
+
+
 class MeetingHead(nn.Module):
     """Logits of each signal for the newest pieces of a window.
 
@@ -99,7 +122,7 @@ class MeetingHead(nn.Module):
             nn.Dropout(0.2),
             nn.Linear(VECTOR + _SPEAKER_FEATURES + 2 * hidden, hidden),
             nn.ReLU(),
-            nn.Linear(hidden, len(SIGNALS)),
+            signal_layer(hidden),
         )
 
     def forward(self, window: Tensor) -> Tensor:

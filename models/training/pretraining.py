@@ -22,11 +22,11 @@ def pretrain(run: Run, encoder: Encoder, remarks: list[Remark], rate: float) -> 
     chance = random.Random(run.seed)
     acts = [act for act, _ in Counter(remark.act for remark in remarks).most_common(_COMMON_ACTS)]
     chosen = _balanced([remark for remark in remarks if remark.act in acts], chance)
-    perturber = Perturber([[remark.text] for remark in remarks])
+    perturber = Perturber([[remark.line.text] for remark in remarks])
     head = nn.Linear(VECTOR, len(_SECTIONS) + len(acts)).to(encoder.bert.device)
 
     def loss(batch: list[Remark], chance: random.Random) -> Tensor:
-        texts = [normalise(perturber.texts(pieces(remark.text)[:1], chance)[0]) for remark in batch]
+        texts = [normalise(perturber.texts(pieces(remark.line.text)[:1], chance)[0]) for remark in batch]
         cited, act = head(encoder.encode(texts)).split([len(_SECTIONS), len(acts)], 1)
         sections = cited.new_tensor([[name in remark.sections for name in _SECTIONS] for remark in batch])
         types = torch.tensor([acts.index(remark.act) for remark in batch], device=act.device)
@@ -44,8 +44,8 @@ def _balanced(remarks: list[Remark], chance: random.Random) -> list[Remark]:
     for remark in chance.sample(remarks, len(remarks)):
         if remark.sections & {"decisions", "actions"}:
             chosen += [remark, remark]
-        elif taken[remark.act] < _PER_ACT and taken[remark.text] < _BATCH:
+        elif taken[remark.act] < _PER_ACT and taken[remark.line.text] < _BATCH:
             chosen.append(remark)
-            taken.update([remark.act, remark.text])
+            taken.update([remark.act, remark.line.text])
     chance.shuffle(chosen)
     return chosen

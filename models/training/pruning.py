@@ -34,4 +34,4 @@ def _activity(encoder: Encoder, module: nn.Module, texts: list[str]) -> Tensor:
     seen: list[Tensor] = []
     with module.register_forward_hook(lambda _, __, output: seen.append(output.flatten(0, 1))):
         encoder.encode(texts)
-    return torch.cat(seen)
+    return torch.cat(seen).float()

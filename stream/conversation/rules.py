@@ -72,7 +72,7 @@ def apply(context: Context, message: messages.Message, now: float, known: bool) 
             _describe(context)
         case messages.Acknowledge():
             alerts.acknowledge(context, message.alert)
-        case messages.Delete():
+        case messages.Delete() if message.silent_since is None or summary.updated <= message.silent_since:
             context.emit(events.Deleted())
             remains = Summary(
                 id=summary.id, team=summary.team, started=now, updated=now, number=summary.number

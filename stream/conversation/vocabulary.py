@@ -37,7 +37,7 @@ def vocabulary(words: str) -> Vocabulary:
 
 def understood(words: int, familiar: int) -> bool:
     """Everyday words make up three quarters of English speech, and about a tenth of its neighbours'."""
-    return familiar >= 0.33 * words - 4
+    return familiar >= 0.25 * words - 4
 
 
 def _words(text: str) -> list[str]:

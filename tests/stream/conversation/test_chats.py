@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from hearout.models.labels import RATINGS
+from hearout.stream.conversation.settings import Settings
+from hearout.stream.messages import Acknowledge, Tick, Utterance
+from tests.stream.conversation.talk import RECOVERY, SOURING, Room, chat
+
+
+@pytest.fixture
+def room(predictor):
+    return Room(predictor)
+
+
+def satisfaction(room):
+    return np.dot(room.json()["quality"]["S"], RATINGS)
+
+
+def alerts(room, kind):
+    return [alert["status"] for alert in room.json()["alerts"] if alert["kind"] == kind]
+
+
+def test_a_run_of_messages_is_one_turn_and_notes_are_none(room):
+    note = Utterance(conversation="c", role="helpdesk", private=True, text="Checking with the depot.")
+    system = Utterance(conversation="c", text="Sam joined the chat.")
+    first, second, reply = chat([("customer", "Hello."), *SOURING[:2]])
+    turns = room.send(first, note, system, second, reply).json()["turns"]
+    assert [(turn["role"], turn["utterances"]) for turn in turns] == [
+        ("customer", ["m0", "m1"]),
+        ("helpdesk", ["m2"]),
+    ]
+    assert list(turns[0]["nuggets"]) == ["CNUG0", "CNUG", "CNUG*", "CNaN"]
+    assert sum(turns[1]["nuggets"].values()) == pytest.approx(1, abs=0.001)
+
+
+def test_later_turns_rescore_nuggets_and_leave_forecasts(room):
+    said = chat(SOURING)
+    before = room.send(*said[:2]).json()["turns"][1]
+    after = room.send(*said[2:]).json()["turns"][1]
+    assert after["quality"] == before["quality"]
+    assert after["nuggets"] != before["nuggets"]
+
+
+def test_a_chat_that_has_just_begun_does_not_look_failed(room):
+    room.send(*chat(SOURING[:1]))
+    assert satisfaction(room) > -1 and room.json()["alerts"] == []
+
+
+def test_an_alert_fires_once_is_acknowledged_and_clears(room):
+    room.send(*chat(SOURING + SOURING[3:]))
+    assert satisfaction(room) < 0 and alerts(room, "low") == ["raised"]
+    (low,) = (alert for alert in room.json()["alerts"] if alert["kind"] == "low")
+    assert alerts(room.send(Acknowledge(conversation="c", alert=low["id"])), "low") == ["acknowledged"]
+    room.send(*chat(RECOVERY, first=7))
+    assert satisfaction(room) > 0 and alerts(room, "low") == ["cleared"]
+
+
+def test_a_waiting_customer_raises_an_alert_until_answered(room):
+    question, answer = chat(SOURING[:2])
+    room.send(question).send(Tick(conversation="c"), at=Settings.alert_wait - 1)
+    assert alerts(room, "waiting") == []
+    assert alerts(room.send(Tick(conversation="c"), at=Settings.alert_wait), "waiting") == ["raised"]
+    assert alerts(room.send(answer), "waiting") == ["cleared"]
+
+
+@pytest.mark.parametrize(("ending", "sign"), [(RECOVERY, 1), (SOURING[1:], -1)])
+def test_a_chat_of_200_messages_is_judged_by_how_it_ends(room, ending, sign):
+    steps = [("helpdesk", "Could you check the next line of the label?"), ("customer", "It says depot 4.")]
+    room.send(*chat(SOURING[:1] + steps * 98 + ending))
+    assert np.sign(satisfaction(room)) == sign
