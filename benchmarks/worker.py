@@ -1,0 +1,113 @@
+"""One worker, from Kafka to Redis to the events topic: `python -m benchmarks.worker [DATA...]`."""
+
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from benchmarks import load
+from benchmarks.load import Cluster, Conversation
+from hearout.models.labels import WINDOW
+from hearout.stream.kafka.brokers import Brokers
+from hearout.stream.kafka.producer import Producer
+from hearout.stream.messages import Utterance
+from hearout.stream.stores.base import Query
+from hearout.stream.stores.redis import RedisStore
+from tests.services import eventually
+
+_CHECKPOINTS = 10
+
+
+def throughput(conversations: Sequence[Conversation]) -> dict[str, Any]:
+    """A new worker clears a backlog in which the conversations take turns. Its start-up is not counted."""
+    with load.cluster() as cluster:
+        cpu, memory = load.cpu_seconds(cluster.pids), _redis_bytes(cluster)
+        count = _handle(cluster, load.rounds(conversations))
+        spent = load.cpu_ms_each(cluster.pids, cpu, count)
+        return {
+            "utterances": count,
+            "utterances_per_cpu_second": round(1000 / spent["worker"]),
+            "cpu_ms_per_utterance": spent,
+            "bytes_per_utterance": {
+                "redis": round((_redis_bytes(cluster) - memory) / count),
+                "inbox": round(_topic_bytes(cluster, "utterances") / count),
+                "events": round(_topic_bytes(cluster, "events") / count),
+            },
+        }
+
+
+def memory(
+    conversations: Sequence[Conversation], live: int = 1000, utterances: int = 100_000
+) -> dict[str, Any]:
+    """Fills the windows of `live` conversations, then goes on to about `utterances` in all.
+
+    With so many, a batch seldom has two utterances of one conversation, which is a worker's dearest load.
+    """
+    step = max((utterances // live - WINDOW) // _CHECKPOINTS, 1)
+    rounds = load.rounds(load.recut(conversations, live, WINDOW + step * _CHECKPOINTS))
+    with load.cluster() as cluster:
+        pid, empty = cluster.pids["worker"], _redis_bytes(cluster)
+        idle = load.megabytes(pid)
+        first = handled = _handle(cluster, (next(rounds) for _ in range(WINDOW)))
+        sizes = {handled: load.megabytes(pid)}
+        cpu, filled = load.cpu_seconds(cluster.pids), _redis_bytes(cluster)
+        for _ in range(_CHECKPOINTS):
+            handled += _handle(cluster, (next(rounds) for _ in range(step)))
+            sizes[handled] = load.megabytes(pid)
+        spent = load.cpu_ms_each(cluster.pids, cpu, handled - first)
+        growth = (_redis_bytes(cluster) - filled) / (handled - first)
+        return {
+            "live": live,
+            "idle_mb": idle,
+            "live_mb": max(sizes.values()),
+            "mb_after_utterances": sizes,
+            "utterances_per_cpu_second": round(1000 / spent["worker"]),
+            "cpu_ms_per_utterance": spent,
+            "redis_bytes_per_utterance": round(growth),
+            "redis_bytes_per_conversation": round((filled - empty - growth * first) / live),
+        }
+
+
+def _handle(cluster: Cluster, rounds: Iterable[list[Utterance]]) -> int:
+    """Sends them, waits until they are stored and published, and returns how many they were."""
+    sent, brokers = list(chain.from_iterable(rounds)), Brokers(cluster.kafka.hosts)
+    with closing(RedisStore(cluster.redis.url)) as store, Producer(brokers) as producer:
+        goal = _stored(store) + len(sent)
+        producer.send(sent)
+        patience = 120 + len(sent) / 20
+        eventually(lambda: sum(store.bookmarks(brokers.utterances).values()) >= goal, "the worker", patience)
+        assert _stored(store) == goal, "The store lacks some utterances"
+    return len(sent)
+
+
+def _stored(store: RedisStore) -> int:
+    return sum(each.utterances for each in store.find(Query(limit=10**9)).conversations)
+
+
+def _redis_bytes(cluster: Cluster) -> int:
+    return cluster.redis.client.info("memory")["used_memory"]
+
+
+def _topic_bytes(cluster: Cluster, name: str) -> int:
+    return sum(path.stat().st_size for path in cluster.kafka.folder.glob(f"data/hearout.{name}-*/*.log"))
+
+
+def main(
+    data: Annotated[
+        list[Path] | None, typer.Argument(help="Meetings, as `hearout train` reads them.")
+    ] = None,
+    backlog: Annotated[int, typer.Option(help="Utterances in the backlog.")] = 20_000,
+    live: Annotated[int, typer.Option(help="Conversations in the long run.")] = 1000,
+    utterances: Annotated[int, typer.Option(help="Utterances in the long run.")] = 100_000,
+) -> None:
+    conversations = load.read(data or [load.MEETINGS])
+    print(json.dumps(throughput(load.recut(conversations, 20, backlog // 20))), flush=True)
+    print(json.dumps(memory(conversations, live, utterances)))
+
+
+if __name__ == "__main__":
+    typer.run(main)
