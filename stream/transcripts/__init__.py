@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hearout.models.errors import InputError
 from hearout.stream.messages import Message
-from hearout.stream.transcripts import formats
+from hearout.stream.transcripts import formats, markup
 from hearout.stream.transcripts.cues import ReadOptions, Source
 from hearout.stream.transcripts.unpacking import MAX_BYTES, contents, text_of
 
@@ -20,7 +20,7 @@ def read(data: bytes, name: str, options: ReadOptions = _AS_FOUND) -> list[list[
     its lines, and may hold interim text and the other kinds of message.
     """
     try:
-        return formats.conversations(Source(text_of(data), name, options))
+        return formats.conversations(Source(markup.unfenced(text_of(data)), name, options))
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
 

@@ -5,18 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from hearout.models.errors import InputError
 from hearout.stream import feeds
 from hearout.stream.messages import Message, Retract, Utterance, load_json, parse
 from hearout.stream.transcripts import formats, naming
+from hearout.stream.transcripts.casting import Casting
 from hearout.stream.transcripts.cues import ReadOptions, Source
 from hearout.stream.transcripts.formats import messages as own
 from hearout.stream.transcripts.unpacking import check_size, text_of
 
 # A recogniser that writes for a terminal erases each guess with the next.
-_ERASED = re.compile(rb"(?m)^[^\n]*\x1b\[2K\r?|\x1b\[[\d;]{0,20}m")
+_ERASED = re.compile(rb"(?m)^[^\n]*\x1b\[2K\r?")
 _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -32,6 +31,7 @@ class Growth:
         self._sent: dict[Retract, Message] = {}
         self._recording: feeds.Recording | None = None
         self._numberings: dict[str, own.Numbering] = defaultdict(own.Numbering)
+        self._castings: dict[str, Casting] = defaultdict(lambda: Casting(options))
         self.problem: str | None = None
         """Why the text so far can't be read. More text may mend it."""
 
@@ -51,8 +51,9 @@ class Growth:
             return self._changes(self._text + last)
         if _is_message(last):
             lines, self._pending = f"{lines}{last}\n", b""
-        self.problem = None
-        return [message for line in lines.split("\n")[:-1] for message in self._taken(line)]
+        taken = [message for line in lines.split("\n")[:-1] for message in self._taken(line)]
+        self.problem = next((each.problem for each in self._castings.values() if each.problem), None)
+        return taken
 
     def close(self) -> list[Message]:
         return self.add(b"\n" if self._pending and not self._mark else b"", flush=True)
@@ -81,7 +82,8 @@ class Growth:
             self._complain(f"{self._name}: Line {self._line}: {error}")
             return []
         found = naming.renamed(found, self._id) if self._options.conversation else found
-        return [self._cast(self._numberings[each.conversation](each)) for each in found]
+        numbered = (self._numberings[each.conversation](each) for each in found)
+        return [cast for each in numbered for cast in self._castings[each.conversation](each)]
 
     def _converted(self, line: str) -> list[Message]:
         fields = load_json(line)
@@ -91,16 +93,7 @@ class Growth:
             self._recording = feeds.Recording(vendor, self._id)
         if self._recording:
             return self._recording.convert(fields)
-        return [parse({"conversation": self._id, **fields})]
-
-    def _cast(self, message: Message) -> Message:
-        """The customer may not have spoken yet, so each line is judged alone."""
-        if not isinstance(message, Utterance):
-            return message
-        if customer := self._options.customer:
-            theirs = (message.speaker or "").casefold() == customer.casefold()
-            return replace(message, role="customer" if theirs else "helpdesk")
-        return replace(message, role=None) if self._options.kind == "meeting" else message
+        return [] if own.is_silence(fields) else [parse({"conversation": self._id, **fields})]
 
 
 def _is_message(line: str) -> bool:

@@ -1,73 +1,135 @@
-"""Tells the speaker in `Name: text` from a clause that happens to end in a colon."""
+"""Finds the speakers that lines begin with, and tells them from a clause that happens to end in a colon."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from enum import IntEnum
-from functools import lru_cache
+
+from hearout.stream.transcripts.looks import Look, look
+
+Named = list[tuple[str | None, str]]
 
 _LABEL = re.compile(
-    r"(?:[-*•>]{1,3} {1,4})?(?P<bold>\*\*|__|\*|_(?=[^_:]{1,100}:?_))?"
-    r"(?P<label>(?:[^:：(\n]|\([^()\n]{0,60}\)){1,120}?)"
+    r"(?:(?:[-*•>]{1,3}|\d{1,4}[.)])[ \t]{1,4})?(?P<bold>\*\*|__|\*|_(?=[^_:]{1,100}:?_))?"
+    r"(?P<label>(?>\([^()\n]{0,60}\)|[^:：\n]){1,120}?)"
     r"(?(bold)(?:(?P=bold) ?[:：]|[:：] ?(?P=bold))|(?:：|:(?![\d/\\:])))(?P<gap>\s|$)?"
 )
-_ASIDE = re.compile(r"\(.*?\)|\[.*?\]|(?:\|| [-–—@/] ).*")
-_WORD = re.compile(r"[^\W\d_][\w'’.@-]*")
-_PHONE = re.compile(r"\+?\d[\d *#().-]{5,}")
+_ADDRESSED = re.compile(r"From (.+?)(?: [Tt]o .+)?")
+_WITHOUT_COLON = [
+    re.compile(rf"{style}\s*(?=\S)")
+    for style in (
+        r"\[([^\[\]]{1,80})\]",
+        r"<[ @+]?([^<>/]{1,40})> ",
+        r"\(([^()]{1,80})\)",
+        r"([^\t]{1,80})\t",
+        r"(.{1,60}?) [-–—|>] ",
+    )
+]
+_RUN_ON = re.compile(r"(?<=[.?!…]) +(?=([A-Z][\w'’-]{0,20}(?: [A-Z\d][\w'’-]{0,20}){0,2}): )")
+_DATED = re.compile(r"\b20\d\d\b.{0,20}\d:\d\d")
+_SENTENCE = re.compile(r"[.?!…][\"”]?$")
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+def split(lines: Sequence[str], generated: bool = False) -> Named:
+    """Each line's speaker, if it names one, and the rest of it. The lines are judged together.
+
+    Where a program `generated` the lines, it named the speaker on nearly all of them or on nearly none.
+    """
+    named = _at_colons(lines, generated)
+    for style in _WITHOUT_COLON if _count(named) * 2 <= len(lines) else ():
+        found = ((style.match(line), line) for line in lines)
+        other: Named = [
+            (match[1].strip(), line[match.end() :]) if match and stands_alone(match[1]) else (None, line)
+            for match, line in found
+        ]
+        speakers = {speaker for speaker, _ in other if speaker}
+        recurring = len(speakers) <= max(2, _count(other) * 2 // 3)
+        if len(speakers) > 1 and recurring and _count(other) * 2 >= len(lines):
+            return other
+    return named
 
 
-_PARTICLES = _words("al bin da de del della den der di dos du el la le ten ter van von y")
-_GRAMMAR = _words(
-    """a about also am an and are as at be because been but by can could did do does for from had has have
-    he here here's how i i'd i'll i'm i've if in is it it's its just let let's like me my need no not now of
-    on or our said say says see she should so that that's the their them there there's these they think this
-    those to us was we we'll we're were what what's when where which who why will with would you your"""
-)
-_HEADINGS = _words(
-    """action actions actually again agenda also answer anyway attendees background basically caveat
-    conclusion context correction date deadline decision decisions details due duration e.g edit email error
-    example fact finally first fyi goal however http https i.e idea important issue item items keywords lastly
-    link listen location look mailto nb next no note notes ok okay one option options participants phone plan
-    please plus point problem ps p.s question questions quote re reason recap remember reminder result second
-    so solution source speakers status step steps subject summary thing things third three time tip title todo
-    topic total transcript two update url warning website well yeah yes"""
-)
-
-
-class _Look(IntEnum):
-    NEVER = 0
-    CLAUSE = 1
-    POSSIBLE = 2
-    NAME = 3
-
-
-def split(lines: Sequence[str]) -> list[tuple[str | None, str]]:
-    """Each line's speaker, if it names one, and the rest of it. The lines are judged together."""
-    found = [_labelled(line) for line in lines]
-    counts = Counter(label for label, _ in found if label)
-    looks = {label: _look(label) for label in counts}
-    labelled = sum(count for label, count in counts.items() if looks[label] > _Look.CLAUSE)
-    usual = labelled * 2 >= len(lines)
-    # Display names can be anything, so where most lines have one, an odd label that recurs is one too.
-    needed = {_Look.NAME: 1, _Look.POSSIBLE: 1 if usual else 2, _Look.CLAUSE: 3 if usual else None}
-    speakers = {
-        label for label, look in looks.items() if counts[label] >= (needed.get(look) or len(lines) + 1)
-    }
-    return [pair if pair[0] in speakers else (None, line) for pair, line in zip(found, lines, strict=True)]
+def unjoined(lines: list[str]) -> list[str]:
+    """Breaks lines before each `Name:`, where pasting has run most turns together."""
+    breaks = [[each for each in _RUN_ON.finditer(line) if look(each[1]) == Look.NAME] for line in lines]
+    labels = [each[1] for found in breaks for each in found]
+    known = {label for line in lines if (label := _labelled(line)[0])} if labels else set()
+    if len(labels) <= len(lines) or not known.intersection(labels):
+        return lines
+    return [
+        line[start:end].strip()
+        for line, found in zip(lines, breaks, strict=True)
+        for start, end in zip(
+            [0, *(each.end() for each in found)], [*(e.end() for e in found), None], strict=True
+        )
+    ]
 
 
 def is_name(label: str) -> bool:
-    return _look(label) >= _Look.POSSIBLE
+    return look(label) >= Look.POSSIBLE
+
+
+def stands_alone(line: str) -> bool:
+    """Whether a name is all that the line holds. `Yes.` has a capital too."""
+    return len(line) < 100 and ":" not in line and not line.endswith(tuple(".,?!…")) and is_name(line)
 
 
 def is_heading(line: str) -> bool:
     """True for a line such as `Date: 3 May`."""
     label, _ = _labelled(line)
-    return bool(label) and label.lower().rpartition(" ")[2] in _HEADINGS
+    return bool(label) and look(label.rpartition(" ")[2]) in (Look.HEADING, Look.FIELD)
+
+
+def is_speech(line: str) -> bool:
+    """Tells something said, above the first named turn, from a title or a list of people."""
+    words = line.split()
+    flowing = (len(words) > 11 or (len(words) > 3 and line[0].islower())) and line.count(",") * 4 < len(words)
+    return bool((flowing and not _DATED.search(line)) or _SENTENCE.search(line)) and not is_heading(line)
+
+
+def _count(named: Named) -> int:
+    return sum(bool(speaker) for speaker, _ in named)
+
+
+def _at_colons(lines: Sequence[str], generated: bool) -> Named:
+    found = [_labelled(line) for line in lines]
+    texts: dict[str, list[str]] = defaultdict(list)
+    for label, text in found:
+        if label:
+            texts[label].append(text)
+    if sum(len(said) for label, said in texts.items() if look(label) >= Look.FIELD) * 2 >= len(lines):
+        speakers = {label for label, said in texts.items() if _speaks_among_many(label, said, generated)}
+    else:
+        marked = {label for (label, _), line in zip(found, lines, strict=True) if line.startswith(">>")}
+        speakers = _few_speakers(texts, marked | {label for label, _ in found[:1]})
+    return [pair if pair[0] in speakers else (None, line) for pair, line in zip(found, lines, strict=True)]
+
+
+def _speaks_among_many(label: str, said: list[str], generated: bool) -> bool:
+    """Display names can be anything, so where most lines have one, an odd label that recurs is one too."""
+    match look(label):
+        case Look.HEADING:
+            return False
+        case Look.CLAUSE:
+            words = label.split()
+            return len(said) > 2 or (generated and sum(word[0].isupper() for word in words) * 2 > len(words))
+        case Look.FIELD:  # as in "Owner: It leaks."
+            return (
+                len(said) > 2
+                or generated
+                or any(text[:1].isupper() and _SENTENCE.search(text) for text in said)
+            )
+    return True
+
+
+def _few_speakers(texts: dict[str, list[str]], opening: set[str]) -> set[str]:
+    """Where most lines have no label, one that comes once may be speech, as in "Paris: too dear"."""
+    sure = {label for label, said in texts.items() if is_name(label) and (len(said) > 1 or label in opening)}
+    least = min(map(look, sure), default=Look.NAME)
+    return sure | {
+        label
+        for label, (text, *_) in texts.items()
+        if look(label) >= least and (sure or not text[:1].islower()) and not (label + text).isupper()
+    }
 
 
 def _labelled(line: str) -> tuple[str, str]:
@@ -77,29 +139,8 @@ def _labelled(line: str) -> tuple[str, str]:
     label = " ".join(match["label"].split())
     if label.startswith("[") and label.find("]") == len(label) - 1:
         label = label[1:-1]
-    if match["gap"] is None and _look(label) < _Look.NAME:
+    elif (chat := _ADDRESSED.fullmatch(label)) and (" to " in label.lower() or match["label"].endswith(" ")):
+        label = chat[1]  # Zoom's chat
+    if match["gap"] is None and look(label) < Look.NAME:
         return "", line
     return label, line[match.end() :]
-
-
-@lru_cache(maxsize=4096)
-def _look(label: str) -> _Look:
-    if _PHONE.fullmatch(label):
-        return _Look.NAME
-    name = _ASIDE.sub("", label).strip() or label
-    words = _WORD.findall(name)
-    if not words:
-        return _Look.CLAUSE if name.isdigit() else _Look.NEVER
-    lowered = [word.lower().replace("’", "'").rstrip(".") for word in words]
-    if all(word in _HEADINGS or word in _GRAMMAR for word in lowered) and lowered[-1] in _HEADINGS:
-        return _Look.NEVER
-    plain = [low for word, low in zip(words, lowered, strict=True) if word.islower()]
-    shouted = lowered if name.isupper() and len(words) > 2 else []
-    sentences = any(word.endswith(".") and len(word) > 5 and word.islower() for word in words)
-    if len(words) > 7 or sentences or re.search(r'[?!;={}<>]|^["“#]', name):
-        return _Look.CLAUSE
-    if len(words) > 1 and (_GRAMMAR.intersection(plain + shouted) or _HEADINGS.intersection(plain)):
-        return _Look.CLAUSE
-    if _PARTICLES.issuperset(plain):
-        return _Look.NAME
-    return _Look.POSSIBLE if len(words) <= 4 else _Look.CLAUSE

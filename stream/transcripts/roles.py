@@ -10,10 +10,15 @@ from hearout.stream.transcripts.cues import ReadOptions
 
 _HELPDESK = re.compile(
     r"\b(?:agent|help ?desk|support|(?:customer|client) (?:service|care)|service desk|operator|advis[eo]r"
-    r"|assistant|rep|representative|csr|technician|(?:chat)?bot)\b"
+    r"|assistant|rep|representative|csr|technician|(?:chat)?bot)(?:\b|(?=\d))"
 )
-_CUSTOMER = re.compile(r"\b(?:customer|cust|visitor|caller|requester|client|user|shopper)\b")
-_UNMISTAKABLE = re.compile(r"(?:customer|visitor|caller|(?:support )?agent|help ?desk)\b[\d #]*(?:\(.*\))?")
+_CUSTOMER = re.compile(r"\b(?:customer|cust|visitor|caller|requester|client|user|shopper)(?:\b|(?=\d))")
+# In a meeting, these words turn up in job titles and in the names of telephones.
+_NEITHER = re.compile(
+    r"\b(?:success|experience|relations|research(?:er)?|director|manager|professor|partner|call-in|notetaker)\b"
+)
+_SIDE = r"(?:customer(?: (?:service|support|care))?|visitor|caller|(?:support )?agent|help ?desk)"
+_UNMISTAKABLE = re.compile(rf"(?:{_SIDE}|support)[\d #_]*(?:\(.*\))?|.* [\[(]{_SIDE}[\])]|agent \w+")
 _SYSTEM = ("system", "info", "event", "activity")
 _WORDS: dict[str, Role] = {
     **dict.fromkeys(("incoming", "inbound", "contact", "lead", "guest"), "customer"),
@@ -70,8 +75,9 @@ def _sides(speakers: list[str], options: ReadOptions) -> dict[str, Role]:
         if not customers:
             raise InputError(f"It does not say who the customer is {found}. Name one with --customer.")
     else:
-        plain = any(_UNMISTAKABLE.fullmatch(speaker.lower()) for speaker in speakers)
-        if len(others) > 1 or not (plain or (customers and agents)):
+        plain = {named[speaker] for speaker in speakers if _UNMISTAKABLE.fullmatch(speaker.lower())}
+        both = plain >= {"customer", "helpdesk"}
+        if len(others) > (3 if both else 1) or not (plain or (customers and agents)):
             return {}
         customers = customers or others
         if not customers:
@@ -81,4 +87,6 @@ def _sides(speakers: list[str], options: ReadOptions) -> dict[str, Role]:
 
 def _side(label: str) -> Role | None:
     words = label.lower().replace("_", " ")
+    if _NEITHER.search(words):
+        return None
     return "helpdesk" if _HELPDESK.search(words) else "customer" if _CUSTOMER.search(words) else None

@@ -14,6 +14,8 @@ MAX_LINES = 2_000_000
 MAX_JSON_VALUES = 20_000_000
 
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{|\]\s*\Z))')
+_UNSEEN = re.compile("[\ufeff\u200b\u200e]|\x1b\\[[\\d;]{0,20}m")
+"""Byte-order marks, zero-width spaces, left-to-right marks and a terminal's colours."""
 
 
 def contents(path: Path) -> bytes:
@@ -37,9 +39,10 @@ def text_of(data: bytes) -> str:
 
         text = word.text_of(data)
     else:
-        text = _decoded(data)
+        text = _decoded(data) if data else ""
     # Two programs that each add a carriage return still mean one line ending.
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = _UNSEEN.sub("", text.replace("\xa0", " ").replace("\u202f", " "))
     if is_json(text):
         if text.count(",") + text.count("{") + text.count("[") > MAX_JSON_VALUES:
             raise InputError(f"It holds more than {MAX_JSON_VALUES:,} JSON values. Split it.")

@@ -4,6 +4,7 @@ A text format has `read(source)`, and a JSON format `read(record, source)`. Each
 that it finds, or None for content that is not its own.
 """
 
+import re
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
@@ -15,8 +16,11 @@ from hearout.stream.transcripts.cues import Source, Transcript
 from hearout.stream.transcripts.formats import messages
 from hearout.stream.transcripts.unpacking import is_json
 
-_TEXT = ("captions", "table", "zoom", "meet", "headed", "plain")
+_TEXT = ("captions", "table", "zoom", "meet", "teams", "headed", "script", "plain")
 _JSON = ("stc3", "deepgram", "aws", "assemblyai", "whisper", "zendesk", "intercom", "chatwoot", "objects")
+_ENVELOPES = ("data", "result", "response", "output", "transcript")
+_ENVELOPE_FIELDS = frozenset((*_ENVELOPES, "code", "id", "meta", "ok", "status", "success"))
+_NAN = re.compile(r'(?<!\\)": ?NaN\b')
 _UNKNOWN = "It is in no transcript format that hearout knows. Export it as WebVTT, CSV or `Name: text` lines."
 
 
@@ -52,6 +56,16 @@ def _from_json(source: Source) -> list[list[Message]]:
     return utterances.conversations([each for reading in readings for each in reading or []], source)
 
 
+def _unwrapped(value: Any) -> Any:
+    """APIs put their answer in an envelope or two."""
+    while isinstance(value, dict):
+        inner = [value[name] for name in _ENVELOPES if isinstance(value.get(name), dict)]
+        if not inner or not _ENVELOPE_FIELDS.issuperset(value):
+            break
+        value = inner[0]
+    return value
+
+
 def _reading(place: str, record: dict[str, Any], source: Source) -> list[Transcript] | None:
     try:
         return _first(_JSON, record, source)
@@ -67,7 +81,7 @@ def _first(formats: tuple[str, ...], *given: object) -> list[Transcript] | None:
 def _records(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
     """The objects of a JSON value or of JSON Lines, each with its place in the file."""
     for line, value in _values(source):
-        match value:
+        match value := _unwrapped(value):
             case {"conversations": list() as page} | {"tickets": list() as page}:
                 value = page
         for number, record in enumerate(value if isinstance(value, list) else [value], 1):
@@ -81,7 +95,7 @@ def _values(source: Source) -> Iterator[tuple[str, Any]]:
     first, _, rest = source.text.strip().partition("\n")
     several = first.rstrip().endswith(("}", "]")) and rest.lstrip().startswith(("{", "["))
     if not several and (source.suffix != ".jsonl" or first.strip() in ("{", "[")):
-        yield "", load_json(source.text)
+        yield "", load_json(_NAN.sub('": null', source.text))  # WhisperX's, for a word that it can't align
         return
     for number, line in enumerate(source.lines, 1):
         if line.strip():

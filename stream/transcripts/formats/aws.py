@@ -109,9 +109,8 @@ def _words(items: list[_Item], channel: str | None = None) -> list[Cue]:
 
 def _by_segment(words: list[Cue], segments: list[_Segment]) -> list[Cue]:
     """A word that no segment lists goes to the latest that had begun, so none is lost."""
-    segments = sorted(
-        [each for each in segments if each.speaker_label] or segments, key=lambda each: each.start_time
-    )
+    spoken = [each for each in segments if each.speaker_label or each.items] or segments
+    segments = sorted(spoken, key=lambda each: each.start_time)
     starts = [segment.start_time for segment in segments]
     listed = {
         item.start_time: at

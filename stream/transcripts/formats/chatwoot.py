@@ -10,9 +10,9 @@ from hearout.stream.transcripts.cues import Cue, Source, Transcript
 from hearout.stream.transcripts.formats.shapes import Label, first, label, shaped
 
 # Type 2, an activity such as "Assigned to Ada", is nobody's message. A template is the inbox's own reply.
-_ROLES: dict[int | str, Role] = {
-    **dict.fromkeys((0, "incoming"), "customer"),
-    **dict.fromkeys((1, "outgoing", 3, "template"), "helpdesk"),
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("0", "incoming"), "customer"),
+    **dict.fromkeys(("1", "outgoing", "3", "template"), "helpdesk"),
 }
 
 
@@ -28,6 +28,10 @@ class _Message(Struct):
     created_at: float | str | None = None
     sender: _Sender | None = None
 
+    @property
+    def role(self) -> Role | None:
+        return _ROLES.get(str(self.message_type))
+
 
 def read(record: dict[str, Any], source: Source) -> list[Transcript] | None:
     name = next(
@@ -37,15 +41,13 @@ def read(record: dict[str, Any], source: Source) -> list[Transcript] | None:
     if name is None:
         return None
     messages = shaped(record[name], list[_Message], "Chatwoot")
-    messages = [
-        each for each in messages if each.content and not each.private and each.message_type in _ROLES
-    ]
+    messages = [each for each in messages if each.content and not each.private and each.role]
     cues = [
         Cue(
             each.content or "",
             each.sender.name if each.sender else None,
             id=label(each.id),
-            role=_ROLES[each.message_type],
+            role=each.role,
         )
         for each in messages
     ]

@@ -22,14 +22,11 @@ class _Part(Struct):
     author: _Author | None = None
     created_at: float | None = None
 
-    def cue(self, opened: float | None) -> Cue:
+    def cue(self) -> Cue:
         author = self.author or _Author()
+        role = roles.role_named(author.type) or "helpdesk"
         return Cue(
-            markup.from_html(self.body or ""),
-            author.name or author.type,
-            self.created_at or opened,
-            id=label(self.id),
-            role=roles.role_named(author.type),
+            markup.from_html(self.body or ""), author.name or author.type, id=label(self.id), role=role
         )
 
 
@@ -52,7 +49,8 @@ def read(record: dict[str, Any], source: Source) -> list[Transcript] | None:
         return None
     whole = shaped(record, _Conversation, "Intercom")
     parts = [whole.source or whole.conversation_message, *whole.conversation_parts.conversation_parts]
-    cues = [part.cue(whole.created_at) for part in parts if part and "note" not in part.part_type.split("_")]
-    cues = [cue for cue in cues if cue.text.strip()]
-    stamps.count_from_first(cues)
+    public = (part for part in parts if part and "note" not in part.part_type.split("_"))
+    said = [(cue, part.created_at or whole.created_at) for part in public if (cue := part.cue()).text.strip()]
+    cues = [cue for cue, _ in said]
+    stamps.place(cues, [(str(at or ""), "") for _, at in said], source.options)
     return [Transcript(cues)]

@@ -42,10 +42,18 @@ def recognises(record: dict[str, Any]) -> bool:
     return isinstance(record.get("conversation"), str) or "final" in record or record.get("type") in _TYPES
 
 
+def is_silence(record: dict[str, Any]) -> bool:
+    """Recognisers close a stretch without speech with an empty text."""
+    text = record.get("text")
+    return isinstance(text, str) and not text.strip() and record.get("final", True) is True
+
+
 def conversations(records: Sequence[tuple[str, dict[str, Any]]], source: Source) -> list[list[Message]]:
     named = any("conversation" in record for _, record in records)
     grouped: dict[str, list[Message]] = defaultdict(list)
     for place, record in records:
+        if is_silence(record):
+            continue
         try:
             message = parse(record if named else {**record, "conversation": source.stem})
         except InputError as error:
@@ -65,8 +73,5 @@ def gathered(grouped: dict[str, list[Message]], source: Source) -> list[list[Mes
 
 
 def cast(messages: list[Message], options: ReadOptions) -> list[Message]:
-    """As when they are posted, names alone make no helpdesk chat. Options do."""
-    if not (options.kind or options.customer):
-        return messages
     assigned = iter(roles.assign([each for each in messages if isinstance(each, Utterance)], options))
     return [replace(each, role=next(assigned)) if isinstance(each, Utterance) else each for each in messages]

@@ -2,17 +2,23 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 
 from hearout.models.errors import InputError
+from hearout.stream.transcripts import markup, names
 from hearout.stream.transcripts.cues import Source, Transcript
-from hearout.stream.transcripts.formats import columns
+from hearout.stream.transcripts.formats import columns, titles
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 _SUFFIXES = (".csv", ".tsv")
 _WHISPER = "start\tend\ttext"
+_FOOTER = re.compile(
+    r"\W*(?:(?:grand )?totals?\W*$|(?:total|source):|(?:exported|generated|printed)\b|\d+ (?:rows|records))",
+    re.I,
+)
 
 
 def read(source: Source) -> list[Transcript] | None:
@@ -21,9 +27,9 @@ def read(source: Source) -> list[Transcript] | None:
     if not found:
         return None
     at, separator, header = found
-    text_at = columns.text_column(header, source.options)
+    text_at = titles.text_column(header, source.options)
     rows = [row for row in _rows(source, at, separator, len(header), text_at) if row != header]
-    return columns.transcripts(header, rows, source.options)
+    return columns.transcripts(header, rows, source)
 
 
 def _header(source: Source, expected: bool) -> tuple[int, str, list[str]] | None:
@@ -32,11 +38,11 @@ def _header(source: Source, expected: bool) -> tuple[int, str, list[str]] | None
     for at, line in enumerate(source.lines[:_TITLE_ROWS]):
         for separator in _SEPARATORS:
             cells = _cells(line, separator)
-            known = columns.known(cells, source.options)
+            known = set(titles.known(cells, source.options).values())
             alone = len(cells) == 1 and any(each in line for each in _SEPARATORS)
             if len(known) > most and not alone and (expected or all(map(_is_title, cells))):
                 best, most = (at, separator, cells), len(known)
-    return best if best and (most > 1 or "text" in columns.known(best[2], source.options)) else None
+    return best if best and (most > 1 or "text" in titles.known(best[2], source.options)) else None
 
 
 def _widest(source: Source) -> tuple[int, str, list[str]] | None:
@@ -48,7 +54,8 @@ def _widest(source: Source) -> tuple[int, str, list[str]] | None:
     ]
     widths = Counter((separator, len(cells)) for _, separator, cells in rows if len(cells) > 1)
     usual, count = widths.most_common(1)[0] if widths else (None, 0)
-    if count * 2 <= sum(bool(line.strip()) for line in source.lines[:_TITLE_ROWS]):
+    named = names.split([line for line in source.lines[:_TITLE_ROWS] if line.strip()])
+    if count * 2 <= len(named) or (": " in source.text and all(speaker for speaker, _ in named)):
         return None
     return max(
         (row for row in rows if (row[1], len(row[2])) == usual), key=lambda row: sum(map(bool, row[2]))
@@ -61,23 +68,24 @@ def _is_title(cell: str) -> bool:
 
 def _cells(line: str, separator: str) -> list[str]:
     return [
-        cell.strip()
+        cell.strip().strip("*")
         for cell in next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
     ]
 
 
 def _rows(source: Source, header_at: int, separator: str, width: int, text_at: int) -> Iterator[list[str]]:
-    stray = None
-    for line, cells in _parsed(source, header_at, separator):
-        if not "".join(cells).strip("-: \t"):
-            continue
-        if len(cells) <= text_at:  # a footer, if no whole row follows
-            stray = stray or line
-            continue
+    rows = [
+        (line, cells)
+        for line, cells in _parsed(source, header_at, separator)
+        if "".join(cells).strip("-: \t")
+    ]
+    while rows and _is_footer(*rows[-1], source, text_at):
+        rows.pop()
+    for line, cells in rows:
         spilt = any(cell.strip() for cell in cells[width:])
-        if stray or (spilt and text_at != width - 1):
+        if len(cells) <= text_at or (spilt and text_at != width - 1):
             raise InputError(
-                f"Line {stray or line} doesn't have the header's {width} columns. "
+                f"Line {line} doesn't have the header's {width} columns. "
                 "Put quotes around cells that hold a separator or a line break."
             )
         if spilt:
@@ -85,8 +93,20 @@ def _rows(source: Source, header_at: int, separator: str, width: int, text_at: i
         yield [cell.strip() for cell in cells[:width]] + [""] * (width - len(cells))
 
 
+def _is_footer(line: int, cells: list[str], source: Source, text_at: int) -> bool:
+    if len(cells) <= text_at and not source.lines[line - 2].strip(_SEPARATORS + " "):
+        return True
+    return text_at > 0 and bool(_FOOTER.match(cells[0])) and not names.is_speech("".join(cells[text_at:][:1]))
+
+
 def _parsed(source: Source, header_at: int, separator: str) -> list[tuple[int, list[str]]]:
     lines = source.lines[header_at + 1 :]
+    if source.lines[header_at].lstrip().startswith("|"):  # Markdown, which goes on after its table
+        return [
+            (number, [markup.from_markdown(cell) for cell in re.split(r"(?<!\\)\|", line)])
+            for number, line in enumerate(lines, header_at + 2)
+            if "|" in line
+        ]
     unquoted = [(number, line.split(separator)) for number, line in enumerate(lines, header_at + 2)]
     width = source.lines[header_at].count(separator) + 1
     whole = all(len(cells) == width for _, cells in unquoted if "".join(cells).strip())

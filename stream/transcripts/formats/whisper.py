@@ -24,6 +24,8 @@ class _Segment(Struct):
 
 
 def read(record: dict[str, Any], source: Source) -> list[Transcript] | None:
+    if "segments" in record and record.keys().isdisjoint(("text", "language", "word_segments")):
+        return None  # other programs write segments too, with their own fields and units
     for name, time in (("segments", "start"), ("transcription", "offsets"), ("chunks", "timestamp")):
         segment = first(record, name)
         if "text" in segment and isinstance(segment.get(time), int | float | dict | list):

@@ -21,7 +21,7 @@ class _Comment(Struct):
     def text(self) -> str:
         if self.html_body and not self.body:
             return markup.from_html(self.html_body)
-        return markup.from_caption(self.body or self.plain_body or "")
+        return markup.unescaped(self.body or self.plain_body or "")
 
 
 class _User(Struct):
@@ -37,9 +37,12 @@ class _Ticket(Struct):
 
 
 def read(record: dict[str, Any], source: Source) -> list[Transcript] | None:
+    if {"author_id", "public"} <= set(first(record, "messages")):  # the list alone
+        record = {"comments": record["messages"]}
     if "author_id" not in first(record, "comments"):
         return None
-    ticket = shaped(record, _Ticket, "Zendesk")
+    about = record.get("ticket")
+    ticket = shaped({**about, **record} if isinstance(about, dict) else record, _Ticket, "Zendesk")
     comments = [comment for comment in ticket.comments if comment.public]
     names = {user.id: user.name for user in ticket.users}
     cues = [
