@@ -16,7 +16,7 @@ Quality = dict[str, list[float]]
 """For A, E and S, the probabilities of the ratings -2 to 2."""
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, frozen=True, gc=False):
     """An utterance as the conversation holds it."""
 
     id: str
@@ -35,7 +35,7 @@ class Interim(Struct, frozen=True):
     text: str
 
 
-class Card(Struct, frozen=True, kw_only=True):
+class Card(Struct, frozen=True, kw_only=True, gc=False):
     """A decision, an action item or an open question. Every list holds utterance ids, but `agreed_by`."""
 
     id: str
@@ -69,7 +69,7 @@ class Alert(Struct, frozen=True):
     status: Literal["raised", "acknowledged", "cleared"] = "raised"
 
 
-class _Event(Struct, frozen=True, kw_only=True, tag_field="type"):
+class _Event(Struct, frozen=True, kw_only=True, gc=False, tag_field="type"):
     conversation: str = ""
     number: int = 0
 

@@ -62,9 +62,9 @@ def apply(context: Context, message: messages.Message, now: float, known: bool) 
         case messages.Tick():
             alerts.tick(context, now)
         case messages.Edit():
-            context.change_card(context.history().cards.get(message.card.id), message.card)
+            context.change_card(_card(context, message.card.id), message.card)
         case messages.Discard():
-            context.change_card(context.history().cards.get(message.card), None)
+            context.change_card(_card(context, message.card), None)
         case messages.Rename():
             context.emit(events.Renamed(message.speaker, message.name))
         case messages.Retitle() if message.title != summary.title:
@@ -117,6 +117,10 @@ def _rescore(context: Context, old: Line | Piece | None, new: Line | None, now: 
 def _find(context: Context, id_: str) -> Line | Piece | None:
     recent = next((piece for piece in context.state.window if piece.utterance == id_), None)
     return recent or context.history().lines.get(id_)
+
+
+def _card(context: Context, id_: str) -> events.Card | None:
+    return context.state.cards.get(id_) or context.history().cards.get(id_)
 
 
 def _weigh_language(context: Context, text: str) -> None:
