@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Annotated, Any
@@ -23,6 +22,7 @@ from hearout.models.errors import InputError, UnavailableError
 from hearout.stream.events import encode
 from hearout.stream.feeds import signatures, vendors
 from hearout.stream.feeds.intake import Intake, Source
+from hearout.stream.feeds.patience import patiently
 from hearout.stream.feeds.readings import Reading
 from hearout.stream.messages import load_json
 
@@ -103,7 +103,7 @@ async def follow_feed(
                 address.readings, frame.get("text") or frame.get("bytes") or ""
             )
             take = partial(intake.take, source, readings, partial(submit, socket, grant))
-            answer, begun = Accepted(await _persist(take)), True
+            answer, begun = Accepted(await patiently(take, UnavailableError, _RETRY_SECONDS)), True
         except InputError as error:
             if not begun:
                 raise
@@ -150,23 +150,13 @@ async def _answer_in_time(shared: _Shared, take: Callable[[], Awaitable[int]], s
     """200 once it is durable. If that takes long, 202, and the work goes on."""
     if sum(shared.held.values()) > _HELD_BYTES:
         raise UnavailableError("Too many webhooks are waiting for the inbox. GET /api/status says why.")
-    task = asyncio.create_task(_persist(take))
+    task = asyncio.create_task(patiently(take, UnavailableError, _RETRY_SECONDS))
     shared.held[task] = size + _TASK_BYTES
     task.add_done_callback(shared.held.pop)
     if (await asyncio.wait([task], timeout=_ANSWER_SECONDS))[0]:
         return Json(Accepted(task.result()))
     task.add_done_callback(_report)
     return Json(Accepted(0), 202)
-
-
-async def _persist(take: Callable[[], Awaitable[int]]) -> int:
-    """Waits out an outage, for a sender that will not send again."""
-    deadline = time.monotonic() + _RETRY_SECONDS
-    while time.monotonic() < deadline:
-        with suppress(UnavailableError):
-            return await take()
-        await asyncio.sleep(1)
-    return await take()
 
 
 def _report(task: asyncio.Task[int]) -> None:

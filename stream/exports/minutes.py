@@ -61,7 +61,9 @@ def card_entry(card: Mapping[str, Any], asked_by: str | None = None) -> Entry:
 
 def expected(probabilities: Iterable[float]) -> float:
     """The mean of a distribution over the ratings -2 to 2."""
-    return round(sum(p * rating for p, rating in zip(probabilities, RATINGS, strict=True)), 2)
+    return (
+        round(sum(p * rating for p, rating in zip(probabilities, RATINGS, strict=True)), 2) + 0.0
+    )  # never -0.0
 
 
 def one_line(text: str) -> str:
@@ -102,7 +104,7 @@ def _meeting(shown: dict[str, Any]) -> list[Section]:
 
 def _chat(shown: dict[str, Any]) -> list[Section]:
     forecast = [
-        _entry(f"{_QUALITIES[name]} ({name}): {expected(probabilities):+.1f}")
+        _entry(f"{_QUALITIES[name]} ({name}): {expected(probabilities):+z.1f}")
         for name, probabilities in (shown["quality"] or {}).items()
     ]
     alerts = [

@@ -1,7 +1,7 @@
-"""Feeds' messages on their way to the inbox. Memory lives in the store, so a restart loses no place."""
+"""Feeds' messages on their way to the inbox. Memory lives in the store, so any server can take the next."""
 
 import asyncio
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -12,17 +12,22 @@ from weakref import WeakValueDictionary
 from hearout.models.errors import InputError, UnavailableError
 from hearout.stream import events
 from hearout.stream.document import Document
+from hearout.stream.events import Line
 from hearout.stream.feeds import memory
+from hearout.stream.feeds.patience import patiently
 from hearout.stream.feeds.readings import Reading
 from hearout.stream.feeds.timeline import Timeline, standing
-from hearout.stream.messages import MAX_NAME, Message, Retract, Utterance
+from hearout.stream.messages import MAX_NAME, Message, Utterance
 from hearout.stream.stores.base import Store, table_of
 
 Submit = Callable[[Sequence[Message]], Awaitable[None]]
 
-_LEASE_SECONDS = 10
-_RECENT_BYTES = 8 * 2**20
-_MESSAGE_BYTES = 500
+_CATCH_UP_SECONDS = 5
+_LEASE_SECONDS = 15
+
+
+class _BehindError(UnavailableError):
+    """A message changes earlier speech, which is still in the inbox."""
 
 
 @dataclass(frozen=True)
@@ -33,33 +38,27 @@ class Source:
     """Takes the place of the vendor's own name for it."""
     customer: str | None = None
 
-
-@dataclass(frozen=True)
-class _Feed:
-    conversation: str
-    key: str
-    """Of its memory. Each team has its own, so that none can move another's clock."""
+    @property
+    def key(self) -> str:
+        """Of its memory. Each team has its own, so that none can move another's clock."""
+        return f"feed:{self.team or ''}"
 
 
 class Intake:
     def __init__(self, store: Store) -> None:
         self._store, self._holder = store, uuid4().hex
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._recent: deque[tuple[_Feed, Utterance | Retract]] = deque()
-        """The newest speech of all feeds, which the engine may not have stored yet."""
-        self._recent_bytes = 0
 
     async def take(self, source: Source, readings: Sequence[Reading], submit: Submit) -> int:
         """Returns how many messages they made. If it raises, the same readings may be given again."""
         count = 0
         for conversation, batch in (await asyncio.to_thread(self._sorted, source, readings)).items():
-            feed = _Feed(conversation, f"feed:{source.team or ''}")
             async with self._alone(conversation):
-                sent, kept = await asyncio.to_thread(self._place, feed, source, batch)
+                place = partial(asyncio.to_thread, self._place, conversation, source, batch)
+                sent, kept = await patiently(place, _BehindError, _CATCH_UP_SECONDS)
                 await submit(sent)
-                self._note(feed, sent)
                 if kept:  # only now, or a second attempt would be taken for a repeat
-                    await asyncio.to_thread(self._store.put, table_of(conversation), feed.key, kept)
+                    await asyncio.to_thread(self._store.put, table_of(conversation), source.key, kept)
             count += len(sent)
         return count
 
@@ -99,25 +98,32 @@ class Intake:
         return f"{team}-{name}" if team and name else name
 
     def _place(
-        self, feed: _Feed, source: Source, readings: list[Reading]
+        self, conversation: str, source: Source, readings: list[Reading]
     ) -> tuple[list[Message], bytes | None]:
         """The messages, and the memory if they changed it."""
-        conversation = feed.conversation
-        before = self._store.records(table_of(conversation)).get(feed.key) or memory.encode(memory.Memory())
+        before = self._store.records(table_of(conversation)).get(source.key) or memory.encode(memory.Memory())
+        kept = memory.decode(before)
         sent: list[Message] = []
 
         def said() -> dict[str, Utterance]:
-            recent = [message for owner, message in self._recent.copy() if owner == feed]
-            return standing([*self._stored(conversation, source.team), *recent, *sent])
+            return standing([*self._stored(conversation, source.team, kept.last), *sent])
 
-        timeline = Timeline(conversation, memory.decode(before), said, source.relayed, source.customer)
+        timeline = Timeline(conversation, kept, said, source.relayed, source.customer)
         for reading in readings:
             sent += timeline.follow(reading)
-        after = memory.encode(timeline.memory)
+        if finals := [each for each in sent if isinstance(each, Utterance) and each.final]:
+            kept.last = _mark(finals[-1])
+        after = memory.encode(kept)
         return sent, None if after == before else after
 
-    def _stored(self, conversation: str, team: str | None) -> list[Utterance]:
-        document = Document(map(events.decode, self._store.events(conversation)))
+    def _stored(self, conversation: str, team: str | None, last: str) -> list[Utterance]:
+        history = [events.decode(event) for event in self._store.events(conversation)]
+        marks = (_mark(event.utterance) for event in reversed(history) if isinstance(event, events.Said))
+        document = Document(history)
+        if last and last not in marks and not document.deleted:
+            raise _BehindError(
+                "This message changes speech that is still in the inbox. Send it again shortly."
+            )
         return [
             Utterance(
                 conversation=conversation,
@@ -132,14 +138,6 @@ class Intake:
             if team in (None, document.about.team)
         ]
 
-    def _note(self, feed: _Feed, sent: list[Message]) -> None:
-        for message in sent:
-            if isinstance(message, Retract) or (isinstance(message, Utterance) and message.final):
-                self._recent.append((feed, message))
-                self._recent_bytes += _size(message)
-        while self._recent_bytes > _RECENT_BYTES:
-            self._recent_bytes -= _size(self._recent.popleft()[1])
 
-
-def _size(message: Utterance | Retract) -> int:
-    return _MESSAGE_BYTES + (len(message.text) if isinstance(message, Utterance) else 0)
+def _mark(said: Utterance | Line) -> str:
+    return memory.digest(said.id, said.speaker or None, said.start, said.text)

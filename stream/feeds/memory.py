@@ -38,6 +38,8 @@ class Memory(Struct):
     finals: list[Final] = []
     drafts: dict[str, str] = {}
     """The lane of each draft on show."""
+    last: str = ""
+    """A digest of the last finished utterance sent. Once the store has it, the engine has caught up."""
     serial: int = 0
     closed: int = 0
     """The serial number after which the conversation last ended."""

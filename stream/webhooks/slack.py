@@ -45,5 +45,5 @@ def _lines(announcement: Announcement) -> list[str]:
         return [tally, *(f"• {one_line(card['text'])}" for card in decisions)]
     quality = data["quality"]
     return (
-        [f"Estimated satisfaction: {expected(quality['S']):+.1f}, on a scale of -2 to 2."] if quality else []
+        [f"Estimated satisfaction: {expected(quality['S']):+z.1f}, on a scale of -2 to 2."] if quality else []
     )

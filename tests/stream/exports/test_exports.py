@@ -141,6 +141,13 @@ def test_a_chat_exports_its_forecast_alerts_and_messages(format):
     assert {"Customer satisfied (S): -1.2", "At risk.", "Sam (note, 1:05): Check the courier."} <= set(texts)
 
 
+def test_a_forecast_that_rounds_to_zero_has_no_minus_sign():
+    document = chat()
+    document.turns[-1].quality["E"] = [0, 0.001, 0.999, 0, 0]
+    assert "Effective exchange (E): +0.0" in opened(document, "md")[1]
+    assert rows(document, "scores.csv")[-1]["E"] == "0.0"
+
+
 def hostile(text):
     edited = [card("d1", "decision", text, 1, question=text), card("a1", "action_item", text, 3, due=text)]
     return meeting(*map(events.Carded, edited), events.Renamed("1", text), title=text)

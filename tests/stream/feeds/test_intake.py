@@ -6,12 +6,16 @@ from contextlib import closing
 import pytest
 
 from hearout.models.errors import UnavailableError
+from hearout.stream import events
+from hearout.stream.document import Document
+from hearout.stream.engine import Engine
 from hearout.stream.feeds import vendors
 from hearout.stream.feeds.intake import Intake, Source
 from hearout.stream.feeds.timeline import standing
+from hearout.stream.messages import Delivery
 from hearout.stream.stores.redis import RedisStore
 from tests.services import Redis
-from tests.stream.feeds.vendors import chatwoot
+from tests.stream.feeds.vendors import assemblyai, chatwoot
 
 
 @pytest.fixture(scope="module")
@@ -54,11 +58,45 @@ def test_two_servers_take_turns_at_one_conversation(store):
     assert inbox.starts() == {"Help.": 0, "Anyone?": 15}
 
 
-def test_a_late_first_message_moves_those_that_the_engine_has_yet_to_store(store):
-    inbox, intake = Inbox(), Intake(store)
-    for message in (chatwoot(2, "Anyone?", 25, chat=2), chatwoot(1, "Help.", 10, chat=2)):
-        asyncio.run(inbox.take(intake, message))
-    assert inbox.starts() == {"Help.": 0, "Anyone?": 15}
+FEEDS = {
+    "chatwoot": (
+        [chatwoot(2, "Anyone?", 25), chatwoot(1, "Help.", 10)],
+        [("Ada", 0, "Help."), ("Ada", 15, "Anyone?")],
+    ),
+    "assemblyai": (
+        [
+            assemblyai(0, "go on", 1, formatted=False),
+            assemblyai(0, "Go on.", 1),
+            {"type": "SpeakerRevision", "revisions": [{"turn_order": 0, "speaker_label": "B"}]},
+        ],
+        [("B", 1, "Go on.")],
+    ),
+}
+
+
+@pytest.mark.parametrize("vendor", FEEDS)
+def test_a_change_to_earlier_speech_waits_for_the_engine_whichever_server_took_it(store, predictor, vendor):
+    (*earlier, change), wanted = FEEDS[vendor]
+    inbox, source = Inbox(), Source(None, vendors.VENDORS[vendor].RELAYED, conversation=vendor)
+
+    def work():
+        Engine(predictor, store).process([Delivery(each, str(at), 0) for at, each in enumerate(inbox)])
+
+    def take(message):
+        return Intake(store).take(source, [vendors.read(vendor, message)], inbox.submit)
+
+    async def play():
+        for message in earlier:
+            await take(message)
+        changing = asyncio.create_task(take(change))
+        assert not (await asyncio.wait([changing], timeout=0.2))[0]
+        work()
+        await changing
+
+    asyncio.run(play())
+    work()
+    lines = Document(map(events.decode, store.events(vendor))).transcript()
+    assert [(line.speaker, line.start, line.text) for line in lines] == wanted
 
 
 def test_a_message_that_the_inbox_refused_is_not_taken_for_a_repeat(store):
