@@ -54,7 +54,7 @@ class Intake:
         count = 0
         for conversation, batch in (await asyncio.to_thread(self._sorted, source, readings)).items():
             async with self._alone(conversation):
-                place = partial(asyncio.to_thread, self._place, conversation, source, batch)
+                place = partial(asyncio.to_thread, partial(self._place, conversation, source, batch))
                 sent, kept = await patiently(place, _BehindError, _CATCH_UP_SECONDS)
                 await submit(sent)
                 if kept:  # only now, or a second attempt would be taken for a repeat
@@ -65,15 +65,15 @@ class Intake:
     @asynccontextmanager
     async def _alone(self, conversation: str) -> AsyncIterator[None]:
         """Keeps this server's other requests, and other servers, from the conversation's memory."""
-        claim = partial(asyncio.to_thread, self._store.claim, f"feed:{conversation}", self._holder)
+        claim = partial(self._store.claim, f"feed:{conversation}", self._holder)
         async with self._locks.setdefault(conversation, asyncio.Lock()):
-            while not await claim(_LEASE_SECONDS):
+            while not await asyncio.to_thread(claim, _LEASE_SECONDS):
                 await asyncio.sleep(0.01)
             try:
                 yield
             finally:
                 with suppress(UnavailableError):  # it then runs out
-                    await claim(0)
+                    await asyncio.to_thread(claim, 0)
 
     def _sorted(self, source: Source, readings: Sequence[Reading]) -> dict[str, list[Reading]]:
         batches = defaultdict(list)

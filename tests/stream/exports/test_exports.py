@@ -198,7 +198,7 @@ def test_tables_carry_names_and_leave_out_what_was_dismissed():
 def test_scores_have_a_row_for_each_turn_or_utterance():
     columns = ("turn", "role", "text", "nugget", "A", "S", "risk")
     turn = rows(chat(), "scores.csv")[1]
-    assert [turn[name] for name in columns] == ["2", "helpdesk", "Sorry.", "HNaN", "1", "-1.25", "0.75"]
+    assert [turn[name] for name in columns] == ["2", "helpdesk", "Sorry.", "HNaN", "1.0", "-1.25", "0.75"]
     assert [(row["speaker"], row["agreement"]) for row in rows(meeting(), "scores.csv")][:1] == [
         ("Mina", "0.3")
     ]
