@@ -4,7 +4,8 @@ import logging
 import re
 
 from fastapi import APIRouter, Request, Response
-from msgspec.structs import asdict
+from msgspec import Struct, json
+from msgspec.structs import asdict, replace
 
 from hearout.dashboard import bodies
 from hearout.dashboard.access import Grant, admit, reach
@@ -16,8 +17,7 @@ from hearout.dashboard.schemas import described
 from hearout.dashboard.site import site_of
 from hearout.dashboard.tokens import Role
 from hearout.models.errors import InputError
-from hearout.stream import events, messages
-from hearout.stream.document import Document
+from hearout.stream import messages
 from hearout.stream.events import Card
 
 MAX_CARD_TEXT = 10_000
@@ -25,6 +25,20 @@ _CARD = CONVERSATION + "/cards/{card:encoded}"
 _MODELS_ID = re.compile(r"[daq]\d+")
 
 router = APIRouter()
+
+
+class _Named(Struct, gc=False):
+    id: str
+
+
+class _Mention(Struct, gc=False):
+    """Only the ids in an event, which are far quicker to decode than all of it."""
+
+    utterance: _Named | None = None
+    card: _Named | None = None
+
+
+_decode_mention = json.Decoder(_Mention).decode
 
 
 @router.delete(CONVERSATION, **described(Accepted))
@@ -60,9 +74,11 @@ async def rename(request: Request, conversation: str) -> Response:
 @router.put(_CARD, **described(Accepted, takes=bodies.EditedCard))
 async def put_card(request: Request, conversation: str, card: str) -> Response:
     """Confirms, edits, dismisses or makes a card. Unless `locked` is false, the model leaves it alone."""
-    grant = await _allow(request, "edit", conversation)
+    grant = await admit(request, "edit")
+    if (await reach(request, grant, conversation)).kind != "meeting":
+        raise InputError("A helpdesk chat has no cards. They belong to meetings.")
     body = await bodies.read(request, bodies.EditedCard)
-    wanted = Card(**asdict(body) | {"id": body.id or card})
+    wanted = Card(**asdict(replace(body, id=body.id or card)))
     _check(wanted, card)
     site = site_of(request)
     await site.reads.run(lambda: _check_place(wanted, site.store.events(conversation)))
@@ -120,13 +136,11 @@ def _check(card: Card, id_: str) -> None:
 
 def _check_place(card: Card, stored: list[bytes]) -> None:
     """What the conversation once held is allowed too, since speech goes on while a person edits."""
-    history = list(map(events.decode, stored))
-    if Document(history).about.kind != "meeting":
-        raise InputError("A helpdesk chat has no cards. They belong to meetings.")
-    issued = (event.card.id for event in history if isinstance(event, events.Carded))
+    history = list(map(_decode_mention, stored))
+    issued = (event.card.id for event in history if event.card)
     if _MODELS_ID.fullmatch(card.id) and card.id not in issued:
         raise InputError(f"Ids such as {card.id!r} are the model's. Give a new card another, such as a UUID.")
-    said = {event.utterance.id for event in history if isinstance(event, events.Said)}
+    said = {event.utterance.id for event in history if event.utterance}
     for field in ("anchor", "issue", "resolution", "agreement", "restated", "utterances"):
         ids = [card.anchor] if field == "anchor" else getattr(card, field)
         if unknown := [id_ for id_ in ids if id_ not in said]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import socket
 import sys
@@ -22,7 +23,8 @@ from hearout.stream.housekeeping import Housekeeper
 
 Job = Callable[[], Coroutine[Any, Any, None]]
 
-_DRAIN_SECONDS = 10
+_DRAIN_SECONDS = 8
+"""Docker kills a container 10 seconds after SIGTERM."""
 
 _log = logging.getLogger(__name__)
 
@@ -82,6 +84,7 @@ def run(
             f"Can't use the certificate: {error}. Give --tls-cert and --tls-key as PEM."
         ) from error
     _allow_files(2 * setup.limits.max_sockets + 1024)
+    gc.freeze()  # or each full collection, which stops every thread, walks all the libraries' objects
     sys.setswitchinterval(0.001)  # the loop waits this long for a busy thread after each system call
     with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
         runner.run(_serve(site, _Server(config), listener, jobs))

@@ -68,7 +68,7 @@ def _plan(
             raise InputError(f"{name}: conversation {read[0].conversation!r} has no utterance.")
         owner = team or read[0].team
         id_, titled = _place(read, owner, store)
-        messages = [each for each in map(posted, read) if not isinstance(each, Naming)]
+        messages: list[Message] = [each for each in map(posted, read) if not isinstance(each, Naming)]
         if not titled:  # a person may have changed the names of an earlier upload
             title = name if len(conversations) == 1 else f"{name}: {read[0].conversation}"
             names = [each for each in read if isinstance(each, Naming)]

@@ -4,9 +4,11 @@ from tests.dashboard.team import Team
 from tests.serving import serving
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server():
-    with serving("--allowed-host", "hearout.test,*.inside.test") as running:
+    """Its clock sends nothing, however slowly the tests run."""
+    patient = ("--alert-wait", 10**6, "--end-after", 10**6)
+    with serving("--allowed-host", "hearout.test,*.inside.test", *patient) as running:
         yield running
         assert '"level": "error"' not in running.output()
 

@@ -9,6 +9,7 @@ import pytest
 from hearout.dashboard import limits
 from hearout.dashboard.app import create_app
 from hearout.dashboard.site import Setup, Site
+from hearout.models.errors import UnavailableError
 from hearout.stream.conversation.settings import Settings
 from hearout.stream.embedded import EmbeddedHub
 from hearout.stream.engine import Engine
@@ -153,5 +154,25 @@ def test_uploads_are_limited_and_a_sender_who_went_quiet_loses_its_place(in_proc
         answers = await asyncio.gather(*(upload(unfinished(b"A")) for _ in range(limits.MAX_UPLOADS + 1)))
         assert sorted(each.status_code for each in answers) == [408] * limits.MAX_UPLOADS + [429]
         assert (await upload(b"Ann: Hello.\nBo: Hello.")).is_success
+
+    in_process(scenario)
+
+
+def test_while_the_store_is_full_senders_are_told_to_retry_and_readiness_fails(in_process, monkeypatch):
+    def full(*_):
+        raise UnavailableError("The disk is full.")
+
+    async def scenario(client, _):
+        for method in ("commit", "put"):
+            monkeypatch.setattr(SqliteStore, method, full)
+        refused = await client.post("/api/utterances", json=HELLO)
+        assert (error(refused, 503), refused.headers["retry-after"]) == ("The disk is full.", "1")
+        assert "disk" not in error(await client.get("/healthz"), 503)
+        assert (await client.get("/api/status")).json()["problems"] == ["The disk is full."]
+        assert (await client.get("/livez")).is_success
+        assert (await client.get("/api/conversations/a/summary")).status_code == 404
+        monkeypatch.undo()
+        assert (await client.get("/healthz")).is_success
+        assert (await client.post("/api/utterances", json=HELLO)).is_success
 
     in_process(scenario)

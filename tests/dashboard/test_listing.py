@@ -5,6 +5,7 @@ from statistics import fmean
 
 import pytest
 
+from hearout.stream.conversation.settings import Settings
 from tests.dashboard.team import CARD, error, sample
 
 
@@ -49,7 +50,7 @@ def test_report_gives_counts_and_means_by_team_and_agent(team, meeting):
     groups = {None: ann + bo + nobody, "(unnamed)": nobody, "Ann": ann, "Bo": bo}
     for row, (agent, chats) in zip(report["rows"], groups.items(), strict=True):
         means = {name: fmean(each["trend"][-1][at] for each in chats) for at, name in enumerate("AES")}
-        counts = {"chats": len(chats), "at_risk": sum(each["risk"] >= 0.7 for each in chats)}
+        counts = {"chats": len(chats), "at_risk": sum(each["risk"] >= Settings.alert_risk for each in chats)}
         assert row == pytest.approx({"team": team.name, "agent": agent, **counts, **means}, abs=0.0051)
 
 
