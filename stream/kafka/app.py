@@ -16,7 +16,7 @@ from aiokafka.errors import KafkaError
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
-from hearout.stream.kafka.bookmarks import Offsets
+from hearout.stream.kafka.bookmarks import Offsets, Span
 from hearout.stream.kafka.brokers import Brokers
 
 BATCH = 256
@@ -25,7 +25,7 @@ _PARTITION_BYTES = 32 * 1024
 SESSION_TIMEOUT = 7.0
 """Seconds for which a dead worker's conversations stand still, before the group gives them to the others."""
 
-Handle = Callable[[list[ConsumerRecord], Offsets], Awaitable[Offsets | None]]
+Handle = Callable[[list[ConsumerRecord], Span], Awaitable[Offsets | None]]
 """See `Handler.handle`."""
 
 _FAUST_LOG = logging.getLogger("faust")  # a subclass would otherwise chatter under our name
@@ -34,9 +34,9 @@ _FAUST_LOG = logging.getLogger("faust")  # a subclass would otherwise chatter un
 class _Thread(driver.AIOKafkaConsumerThread):
     logger = _FAUST_LOG
     _assignment: Any = None
-    since: Offsets
-    """Where the last fetch began. Offsets may have gaps, so its first records don't say."""
     _next: Offsets
+    span: Span
+    """Of the last fetch."""
 
     def _create_worker_consumer(self, transport: driver.Transport) -> AIOKafkaConsumer:
         consumer = super()._create_worker_consumer(transport)
@@ -51,12 +51,10 @@ class _Thread(driver.AIOKafkaConsumerThread):
         if assignment is not self._assignment:  # each partition has gone back to the group's offset
             self._assignment, self._next = assignment, {}
         states = {tp.partition: assignment.state_value(tp) for tp in assignment.tps}
-        self.since = (
-            {partition: state.position for partition, state in states.items() if state.has_valid_position}
-            | {tp.partition: records[0].offset for tp, records in fetched.items()}
-            | self._next
-        )
-        self._next = self.since | {tp.partition: records[-1].offset + 1 for tp, records in fetched.items()}
+        until = {partition: state.position for partition, state in states.items() if state.has_valid_position}
+        first = {tp.partition: records[0].offset for tp, records in fetched.items()}
+        self.span = Span(until | first | self._next, until)
+        self._next = self._next | until
         return fetched
 
     async def rewind(self, offsets: Offsets) -> None:
@@ -91,13 +89,13 @@ class _Consumer(driver.Consumer):
     async def _drain_messages(self, fetcher: Any) -> None:
         """Whatever is fetched is handled, even across a rebalance, so no offset is ever passed over."""
         while not (self.should_stop or fetcher.should_stop):
-            self._thread.since = {}
+            self._thread.span = Span({}, {})
             fetched = (await self._wait_next_records(timeout=1.0))[0] or {}
-            batch = [record for records in fetched.values() for record in records]
-            if again := await self.app.handle(batch, self._thread.since):
+            batch, span = [record for records in fetched.values() for record in records], self._thread.span
+            if again := await self.app.handle(batch, span):
                 await self._thread.call_thread(self._thread.rewind, again)
             else:
-                self._handled |= {tp: records[-1].offset + 1 for tp, records in fetched.items()}
+                self._handled |= {TP(self.app.inbox, partition): at for partition, at in span.moved.items()}
 
     async def perform_seek(self) -> None:
         """aiokafka starts at the group's offsets by itself. A second seek could undo a rewind."""
@@ -151,8 +149,8 @@ class App(faust.App):
             topic_disable_leader=True,
             web_enabled=False,
         )
-        self.handle = handle
-        self.topics.add(self.topic(brokers.utterances, value_serializer="raw"))
+        self.handle, self.inbox = handle, brokers.utterances
+        self.topics.add(self.topic(self.inbox, value_serializer="raw"))
 
     @property
     def joined(self) -> bool:

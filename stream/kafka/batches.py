@@ -11,7 +11,7 @@ from hearout.models.predictor import Predictor
 from hearout.stream import events, isolation, messages, telemetry
 from hearout.stream.conversation.settings import Settings
 from hearout.stream.engine import Engine, Outcome
-from hearout.stream.kafka.bookmarks import BookmarkedLedger, LostWritesError, Offsets
+from hearout.stream.kafka.bookmarks import BookmarkedLedger, LostWritesError, Offsets, Span
 from hearout.stream.kafka.dead_letters import dead_letter
 from hearout.stream.kafka.producer import MAX_RECORD, Producer, Record
 from hearout.stream.messages import Delivery
@@ -30,17 +30,17 @@ class Handler:
         self._brokers = producer.brokers
         store.follow(FOLLOWER)
 
-    def handle(self, records: Sequence[ConsumerRecord], since: Offsets) -> Offsets | None:
-        """Takes the records, if any, that follow `since`. After a failure at any step, repeat it.
+    def handle(self, records: Sequence[ConsumerRecord], span: Span) -> Offsets | None:
+        """Takes one fetch, which may have no records. After a failure at any step, repeat it.
 
         Once it returns None they may be acknowledged. Otherwise, read again from the offsets that it returns.
         """
-        inbox = self._brokers.utterances
+        inbox, since = self._brokers.utterances, span.since
         ledger = BookmarkedLedger(self._store, inbox, since)
         try:
             if records:
                 self._steps(records, Engine(self._predictor, ledger, self._settings))
-            ledger.reach({record.partition: record.offset + 1 for record in records})
+            ledger.reach(span.moved)
         except LostWritesError:
             self._store.check()
             kept = self._store.bookmarks(inbox)

@@ -5,6 +5,7 @@ failover or a restored backup, so everything before a bookmark that survived has
 """
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from hearout.models.errors import UnavailableError
 from hearout.stream.stores.base import Change, Loaded
@@ -12,6 +13,17 @@ from hearout.stream.stores.redis import RedisStore
 
 Offsets = dict[int, int]
 """By partition."""
+
+
+class Span(NamedTuple):
+    """Where a fetch began and ended. Transactions leave gaps in offsets, so its records don't say."""
+
+    since: Offsets
+    until: Offsets
+
+    @property
+    def moved(self) -> Offsets:
+        return {partition: at for partition, at in self.until.items() if at != self.since.get(partition)}
 
 
 class LostWritesError(UnavailableError):

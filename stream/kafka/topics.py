@@ -8,6 +8,7 @@ from kafka.admin import OffsetSpec
 from kafka.errors import TopicAlreadyExistsError
 
 from hearout.stream.kafka.brokers import TIMEOUT, Brokers
+from hearout.stream.kafka.greeting import greet
 
 _MONTH = 30 * 24 * 3600 * 1000
 
@@ -15,8 +16,10 @@ _MONTH = 30 * 24 * 3600 * 1000
 @contextmanager
 def administering(brokers: Brokers) -> Iterator[KafkaAdminClient]:
     settings = brokers.client_settings() | {"request_timeout_ms": int(TIMEOUT * 1000)}
-    with brokers.explained(), closing(KafkaAdminClient(**settings)) as admin:
-        yield admin
+    with brokers.explained():
+        greet(brokers)
+        with closing(KafkaAdminClient(**settings)) as admin:
+            yield admin
 
 
 def create(admin: KafkaAdminClient, brokers: Brokers) -> None:

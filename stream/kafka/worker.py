@@ -15,7 +15,7 @@ from hearout.stream import telemetry
 from hearout.stream.hub import Health
 from hearout.stream.kafka.app import App
 from hearout.stream.kafka.batches import Handler
-from hearout.stream.kafka.bookmarks import Offsets
+from hearout.stream.kafka.bookmarks import Offsets, Span
 from hearout.stream.kafka.brokers import Brokers
 from hearout.stream.kafka.watch import Watch
 
@@ -62,13 +62,13 @@ class Worker:
                 _log.exception("Kafka turned this worker away")
         return stop.is_set()
 
-    async def _handle(self, records: list[ConsumerRecord], since: Offsets) -> Offsets | None:
+    async def _handle(self, records: list[ConsumerRecord], span: Span) -> Offsets | None:
         """Holds the batch, and so fetches no more, until its store and its topics have taken it."""
         async with self._busy:
             while True:
                 try:
                     again = await asyncio.wrap_future(
-                        self._thread.submit(self._handler.handle, records, since)
+                        self._thread.submit(self._handler.handle, records, span)
                     )
                 except UnavailableError as error:
                     if not self._outage:
