@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 ROOMS := cli dashboard models stream
+DATA ?= data/train
 
-.PHONY: demo test lint kafka bench
+.PHONY: demo test lint kafka soak bench
 
 demo: .venv/.base
 	$(BIN)/hearout demo
@@ -10,13 +11,20 @@ demo: .venv/.base
 test: .venv/.dev
 	$(BIN)/pytest
 
-lint: .venv/.dev
+lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	mkdir -p .cache/source/hearout
 	for room in $(ROOMS); do ln -sfn ../../../$$room .cache/source/hearout/$$room; done
 	$(BIN)/mypy
 	PYTHONPATH=.cache/source $(BIN)/lint-imports --no-cache
+	npm run lint
+
+soak: .venv/.dev kafka
+	$(BIN)/pytest -s tests/faults/soak.py
+
+bench: .venv/.dev kafka
+	$(BIN)/python -m benchmarks.speed $(DATA)
 
 # The Apache Kafka broker that tests and benchmarks start. It needs Maven and Java 17.
 kafka: .cache/kafka/.fetched
@@ -24,6 +32,9 @@ kafka: .cache/kafka/.fetched
 .cache/kafka/.fetched: tests/kafka-broker/pom.xml
 	mvn -q -B -f $< dependency:copy-dependencies -DoutputDirectory=$(CURDIR)/.cache/kafka
 	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -33,5 +44,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q -e '.[train,dev]'
+	$(BIN)/pip install -q --no-compile -e '.[train,dev]'
 	touch $@

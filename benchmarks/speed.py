@@ -63,7 +63,10 @@ def offline(conversations: list[Conversation], texts: list[str], peer: float) ->
         predictor.encode([piece for text in texts[at : at + 512] for piece in pieces(text)])
     yield "the encoder alone", rate(len(texts) / (time.perf_counter() - began), peer)
     yield "--help, seconds", round(statistics.median(seconds("--help") for _ in range(5)), 2)
-    yield "analyze of a short file, seconds", round(statistics.median(seconds("analyze", _SHORT) for _ in range(5)), 2)
+    yield (
+        "analyze of a short file, seconds",
+        round(statistics.median(seconds("analyze", _SHORT) for _ in range(5)), 2),
+    )
     yield "cost of the 10,000th utterance against the 100th", ageing(conversations)
 
 
@@ -110,7 +113,9 @@ def main(
     rows: list[Row] = [("utterances", len(texts)), ("the fast peer", rate(peer, peer))]
     if paper:
         rows.append(("the paper's stack", rate(peers.paper(random.Random(0).sample(texts, 500)), peer)))
-    for name, value in chain(rows, offline(conversations, texts, peer), served(conversations, peer) if servers else ()):
+    for name, value in chain(
+        rows, offline(conversations, texts, peer), served(conversations, peer) if servers else ()
+    ):
         print(f"{name}: {json.dumps(value)}", flush=True)
 
 

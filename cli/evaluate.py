@@ -11,16 +11,23 @@ from hearout.models.errors import InputError
 if TYPE_CHECKING:
     from hearout.models.measures.statistics import Figure
 
-Labelled = Annotated[list[Path], typer.Argument(help="Labelled files, or folders of them.", metavar="DATA...")]
+Labelled = Annotated[
+    list[Path], typer.Argument(help="Labelled files, or folders of them.", metavar="DATA...")
+]
 
 
 def evaluate(
     data: Labelled,
     split: Annotated[
-        list[str] | None, option("--split", "train, validation or test. By default, all but train where there are any.")
+        list[str] | None,
+        option("--split", "train, validation or test. By default, all but train where there are any."),
     ] = None,
-    organisation: Annotated[str | None, option("--organisation", "Only meetings whose organisation holds this.")] = None,
-    plot: Annotated[Path | None, option("--plot", "Draw precision, recall and calibration to this file.")] = None,
+    organisation: Annotated[
+        str | None, option("--organisation", "Only meetings whose organisation holds this.")
+    ] = None,
+    plot: Annotated[
+        Path | None, option("--plot", "Draw precision, recall and calibration to this file.")
+    ] = None,
     json: Annotated[bool, option("--json", "Print one JSON document for each data set.")] = False,
     *,
     model: ModelOptions,
@@ -40,7 +47,10 @@ def evaluate(
         raise InputError("No conversation in this data fits --split and --organisation.")
     for title, count, figures in report(corpora, predictor, splits):
         if json:
-            print(msgspec.json.encode({"set": title, "conversations": count, "figures": figures}).decode(), flush=True)
+            print(
+                msgspec.json.encode({"set": title, "conversations": count, "figures": figures}).decode(),
+                flush=True,
+            )
         else:
             show(f"{title} ({count})", figures)
     if plot:

@@ -16,13 +16,20 @@ if TYPE_CHECKING:
 def train(
     data: Labelled,
     out: Annotated[Path, option("--out", "The folder to write the bundle to.")] = Path("bundle"),
-    encoder: Annotated[str | None, option("--encoder", "A sentence-transformers model to start from.")] = None,
+    encoder: Annotated[
+        str | None, option("--encoder", "A sentence-transformers model to start from.")
+    ] = None,
     base: Annotated[
-        Path | None, option("--base", "A bundle to tune. With only your own data, the shipped one is the default.")
+        Path | None,
+        option("--base", "A bundle to tune. With only your own data, the shipped one is the default."),
     ] = None,
     epochs: Annotated[int | None, option("--epochs", "Passes of fine-tuning.", min=1)] = None,
+    depth: Annotated[
+        int | None, option("--depth", "Layers to distil the encoder to. 0 keeps it whole.", min=0)
+    ] = None,
     width: Annotated[
-        float | None, option("--width", "The share of BERT's feed-forward neurons to keep.", min=0.1, max=1)
+        float | None,
+        option("--width", "The share of feed-forward neurons that distilling keeps.", min=0.1, max=1),
     ] = None,
     rate: Annotated[float | None, option("--rate", "The encoder's learning rate.", min=0)] = None,
     hold_out: Annotated[
@@ -42,13 +49,15 @@ def train(
     if out.exists() and not (out / bundle.MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
         raise InputError(f"{out} exists and is not a bundle. Choose another --out.")
     corpora = load(data)
-    corpora.meetings = [each for each in corpora.meetings if not any(n in each.organisation for n in hold_out or [])]
+    corpora.meetings = [
+        each for each in corpora.meetings if not any(n in each.organisation for n in hold_out or [])
+    ]
     with needs_train_extra():
         import torch
 
         from hearout.models.training import recipe
     torch.set_num_threads(threads or torch.get_num_threads())
-    given = {"encoder": encoder, "epochs": epochs, "width": width, "rate": rate, "seed": seed}
+    given = {"encoder": encoder, "epochs": epochs, "depth": depth, "width": width, "rate": rate, "seed": seed}
     chosen = recipe.Recipe(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
     own = all(each.corpus == "own" for kind in (corpora.meetings, corpora.chats) for each in kind)
     work = out.resolve().with_name(f"{out.resolve().name}.checkpoints")

@@ -139,7 +139,7 @@ def _speech(batch: list[_Marked], loaded: Loaded) -> list[Utterance]:
 
 
 def _marked(delivery: Delivery) -> _Marked:
-    """An utterance is known by its content, unless nothing but its delivery tells one "Yes." from the next."""
+    """An utterance is known by its content, unless only its delivery tells one "Yes." from the next."""
     message = delivery.message
     identity: object = delivery.key
     if isinstance(message, Utterance) and (message.id or message.start is not None):

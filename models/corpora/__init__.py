@@ -1,6 +1,7 @@
 """Finds labelled data under the given paths, and reads each file in its publisher's format."""
 
 import gzip
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,19 +62,19 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    data = data.removeprefix(b"\xef\xbb\xbf")
     place = str(path)
     try:
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        text = data.decode(json.detect_encoding(data))
         if ".jsonl" not in path.suffixes:
-            for number, record in enumerate(msgspec.json.decode(data, type=list[dict[str, Any]]), 1):
+            for number, record in enumerate(msgspec.json.decode(text, type=list[dict[str, Any]]), 1):
                 yield f"{path}, record {number}", record
             return
-        for number, line in enumerate(data.splitlines(), 1):
+        for number, line in enumerate(text.split("\n"), 1):
             if line.strip():
                 place = f"{path}, line {number}"
                 yield place, msgspec.json.decode(line, type=dict[str, Any])
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, OSError, EOFError) as error:
         raise InputError(f"{place}: {error}") from error
 
 

@@ -34,7 +34,10 @@ def starts(meeting: Meeting) -> list[float]:
 
 def decision_targets(meeting: Meeting) -> list[Target]:
     times = starts(meeting)
-    return [Target([times[at] for at in each.stated], each.unsure or each.procedural) for each in meeting.decisions]
+    return [
+        Target([times[at] for at in each.stated], each.unsure or each.procedural)
+        for each in meeting.decisions
+    ]
 
 
 def action_targets(meeting: Meeting) -> list[Target] | None:
@@ -77,7 +80,11 @@ def verdicts(anchors: Sequence[float], targets: Sequence[Target]) -> list[bool |
 def counts(anchors: Sequence[float], targets: Sequence[Target]) -> tuple[int, int, int]:
     """Right cards, false cards and missed targets."""
     found = verdicts(anchors, targets)
-    return found.count(True), found.count(False), sum(not each.optional for each in targets) - found.count(True)
+    return (
+        found.count(True),
+        found.count(False),
+        sum(not each.optional for each in targets) - found.count(True),
+    )
 
 
 def f1(counted: ArrayLike) -> float:

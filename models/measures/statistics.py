@@ -20,7 +20,9 @@ class Figure:
     baseline: float | None = None
 
 
-def figure(name: str, measure: Callable[[list[T]], Any], each: Sequence[T], baseline: Sequence[T] = ()) -> Figure:
+def figure(
+    name: str, measure: Callable[[list[T]], Any], each: Sequence[T], baseline: Sequence[T] = ()
+) -> Figure:
     """A measure of the conversations, with its 95% bootstrap interval and the same measure of a baseline."""
     draws = np.random.default_rng(0).integers(len(each), size=(_RESAMPLES, len(each)))
     low, high = np.percentile([measure([each[at] for at in draw]) for draw in draws], [2.5, 97.5])
@@ -32,7 +34,9 @@ def average_precision(truth: ArrayLike, scores: ArrayLike) -> float:
     """Tied scores count as one threshold, so a constant score gives the share of positives."""
     _, level = np.unique(-np.asarray(scores, float), return_inverse=True)
     positives = np.bincount(level, np.asarray(truth, float))
-    return float((positives * positives.cumsum() / np.bincount(level).cumsum()).sum() / max(positives.sum(), 1))
+    return float(
+        (positives * positives.cumsum() / np.bincount(level).cumsum()).sum() / max(positives.sum(), 1)
+    )
 
 
 def spearman(pairs: ArrayLike) -> float:

@@ -26,6 +26,8 @@ class Example:
     targets: Floats
     weights: Floats
     quality: Floats | None = None
+    forecast_from: int = 0
+    """A chat's rating is not asked for until it has this many pieces."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -134,7 +136,7 @@ def _as_paragraphs(example: Example) -> Example:
 
 
 def joined(examples: list[Example]) -> Example:
-    """Meetings end to end, as the items of one agenda."""
+    """Conversations end to end, such as the items of one agenda."""
     return Example(
         examples[0].corpus,
         [text for example in examples for text in example.texts],
@@ -142,3 +144,18 @@ def joined(examples: list[Example]) -> Example:
         np.concatenate([example.targets for example in examples]),
         np.concatenate([example.weights for example in examples]),
     )
+
+
+def turned_round(chat: Example, others: list[Example], chance: random.Random) -> Example:
+    """A chat's ending after other chats' beginnings, so that a long chat can recover, or sour late."""
+    assert chat.quality is not None
+    ending = chat.select(list(range(len(chat) // 2, len(chat))))
+    earlier = chance.choices(others, k=chance.choice([1, 1, 1, 2, 4]))
+    cuts = [
+        range(min(at, 2), int(len(each) * chance.uniform(0.5, 0.9)) + 1) for at, each in enumerate(earlier)
+    ]
+    whole = joined([*(each.select(list(cut)) for each, cut in zip(earlier, cuts, strict=True)), ending])
+    assert earlier[0].quality is not None
+    kept = np.array([[0.95], [0.6], [0.85]], np.float32)  # effectiveness remembers the way there
+    quality = kept * chat.quality + (1 - kept) * earlier[0].quality
+    return replace(whole, weights=0 * whole.weights, quality=quality, forecast_from=len(whole) - 2)

@@ -27,10 +27,10 @@ def finetune(
     chance = random.Random(run.seed)
     batches = []
     for _ in range(epochs):
-        epoch = [stretch for example in examples for stretch in _stretches(example, chance)]
+        epoch = [stretch for example in examples for stretch in stretches(example, chance)]
         chance.shuffle(epoch)
         batches += [epoch[at : at + _BATCH] for at in range(0, len(epoch), _BATCH)]
-    # Each vector must also tell its signals alone, or the LSTM learns where decisions fall and not how they sound.
+    # Each vector must also tell its signals alone, or the model learns only where decisions tend to fall.
     alone = signal_layer(VECTOR).to(network.encoder.bert.device)
 
     def loss(batch: list[Example], chance: random.Random) -> Tensor:
@@ -56,14 +56,14 @@ def finetune(
     run.fit("fine-tuning", [(network.encoder, rate), *heads], batches, loss)
 
 
-def _stretches(example: Example, chance: random.Random) -> list[Example]:
+def stretches(example: Example, chance: random.Random) -> list[Example]:
     """Spends the encoder's time where the labels are. The heads meet every piece in the last stage."""
     if example.quality is not None or len(example) <= 6 * _STRETCH:
         return [example]
     starts = range(-chance.randrange(_STRETCH), len(example), _STRETCH)
-    stretches = [example.select(list(range(max(at, 0), min(at + _STRETCH, len(example))))) for at in starts]
+    cut = [example.select(list(range(max(at, 0), min(at + _STRETCH, len(example))))) for at in starts]
     return [
         stretch
-        for stretch in stretches
+        for stretch in cut
         if chance.random() < _QUIET_SHARE + (stretch.targets * stretch.weights)[:, [RESOLUTION, ACTION]].max()
     ]

@@ -13,6 +13,7 @@ from hearout.models.windows import chat_window
 
 #                  issue, resolution, agreement, action, question, recap, near twice, same twice
 _SIGNAL_WEIGHTS = (0.6, 1.5, 1.0, 1.2, 0.5, 0.5, 0.6, 0.4, 0.5, 0.5)
+_ENTROPY, _DISTANCE = 1.0, 1.0
 _UNFINISHED_WEIGHT = 0.7
 """Shared among a chat's earlier turns, against 1 for its last."""
 
@@ -64,6 +65,7 @@ def chat_loss(head: ChatHead, tape: Tape, chosen: list[int], noise: float = 0.1)
     for index in chosen:
         example, first = tape.examples[index], tape.firsts[index]
         ends = [at for at in range(1, len(example)) if example.speakers[at] != example.speakers[at - 1]]
+        ends = [end for end in ends if end >= example.forecast_from]
         for end in [*ends, len(example)]:
             rows = chat_window(list(range(first, first + end)))
             windows.append([0] * (WINDOW - len(rows)) + rows)
@@ -72,8 +74,20 @@ def chat_loss(head: ChatHead, tape: Tape, chosen: list[int], noise: float = 0.1)
     picked = torch.tensor(windows)
     nuggets, quality = head(tape.windows(picked, noise))
     rated = quality.new_tensor(np.array(ratings))
-    nugget_error = -(tape.targets[picked] * tape.weights[picked] * nuggets.log_softmax(-1)).sum((1, 2))
-    quality_error = -(rated * quality.log_softmax(-1)).sum(-1).mean(-1)
-    # Ratings are ordered, so mass that lands far from the truth costs more than mass beside it.
-    distance = (quality.softmax(-1) - rated).cumsum(-1).square().sum(-1).mean(-1)
-    return ((2 * nugget_error + quality_error + distance) * quality.new_tensor(shares)).sum() / len(chosen)
+    nugget_error = (_nugget_error(nuggets, tape.targets[picked]) * tape.weights[picked][..., 0]).sum(1)
+    errors = 2 * nugget_error + _rating_error(quality, rated).mean(-1)
+    return (errors * quality.new_tensor(shares)).sum() / len(chosen)
+
+
+def _nugget_error(logits: Tensor, wanted: Tensor) -> Tensor:
+    """Cross-entropy learns fast, and Jensen-Shannon divergence is what is measured."""
+    found = logits.softmax(-1)
+    entropy = [-(each * (each + 1e-8).log()).sum(-1) for each in ((found + wanted) / 2, found, wanted)]
+    divergence = entropy[0] - (entropy[1] + entropy[2]) / 2
+    return _ENTROPY * -(wanted * logits.log_softmax(-1)).sum(-1) + 4 * divergence
+
+
+def _rating_error(logits: Tensor, wanted: Tensor) -> Tensor:
+    """Ratings are ordered, so mass that lands far from the truth costs more than mass beside it."""
+    gaps = (logits.softmax(-1) - wanted).cumsum(-1)
+    return -(wanted * logits.log_softmax(-1)).sum(-1) + gaps.square().sum(-1) + _DISTANCE * gaps.abs().sum(-1)

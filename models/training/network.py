@@ -53,7 +53,13 @@ class Encoder(nn.Module):
         return vectors[:, 0]
 
     def encode(self, texts: list[str]) -> Tensor:
-        """Vectors of normalised texts. They are packed into rows, in which each attends only to itself."""
+        return self.read(texts)[0]
+
+    def read(self, texts: list[str]) -> tuple[Tensor, Tensor]:
+        """The vectors of normalised texts, and their tokens' states.
+
+        Texts are packed into rows, in which each attends only to itself, to spend little on padding.
+        """
         place = {text: at for at, text in enumerate(dict.fromkeys(texts), 1)}
         rows = _packed({place[text]: self.tokenizer.encode(text).ids for text in place})
         tokens, positions, owners = torch.tensor(rows, device=self.bert.device).unbind(-1)
@@ -65,11 +71,11 @@ class Encoder(nn.Module):
         owners, states = owners.flatten(), states.flatten(0, 1).float()
         sums = states.new_zeros(len(place) + 1, states.shape[1]).index_add(0, owners, states)
         vectors: Tensor = self.project(sums / owners.bincount().clamp(min=1)[:, None])
-        return vectors[[place[text] for text in texts]]
+        return vectors[[place[text] for text in texts]], states[owners > 0]
 
 
 def _packed(texts: dict[int, list[int]]) -> list[list[tuple[int, int, int]]]:
-    """Rows of one length. Each token comes with its position and its text's number, which is 0 for padding."""
+    """Rows of one length. Each token comes with its position and its text's number (0 for padding)."""
     width = max(_ROW, *map(len, texts.values()))
     rows: list[list[tuple[int, int, int]]] = []
     for owner, tokens in sorted(texts.items(), key=lambda item: -len(item[1])):
@@ -82,7 +88,11 @@ def _packed(texts: dict[int, list[int]]) -> list[list[tuple[int, int, int]]]:
 
 def _has_bfloat16(device: torch.device) -> bool:
     """Where the hardware has it, it trains three times as fast. Emulated, it is slower than float32."""
-    return torch.cuda.is_bf16_supported(False) if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    return (
+        torch.cuda.is_bf16_supported(False)
+        if device.type == "cuda"
+        else torch.cpu._is_avx512_bf16_supported()
+    )
 
 
 def _inputs(window: Tensor) -> Tensor:
@@ -146,7 +156,7 @@ class ChatHead(nn.Module):
         super().__init__()
         self.context = nn.LSTM(VECTOR + _SPEAKER_FEATURES, hidden, batch_first=True, bidirectional=True)
         self.dropout = nn.Dropout(0.2)
-        self.nuggets = nn.Linear(4 * hidden, len(ALL_NUGGETS))
+        self.nuggets = nn.Linear(2 * hidden + VECTOR + _SPEAKER_FEATURES, len(ALL_NUGGETS))
         self.attention = nn.Linear(2 * hidden, 1)
         self.quality = nn.Linear(4 * hidden, len(QUALITIES) * len(RATINGS))
         self.register_buffer("allowed", torch.tensor([name in NUGGETS["customer"] for name in ALL_NUGGETS]))
@@ -156,8 +166,7 @@ class ChatHead(nn.Module):
         states = self.dropout(self.context(inputs)[0])
         turn = inputs[..., VECTOR + 2 : VECTOR + 3].cumsum(1)
         same_turn = (turn == turn.transpose(1, 2)).float()
-        turns = same_turn @ states / same_turn.sum(-1, keepdim=True)
-        nuggets = self.nuggets(torch.cat([states, turns], -1))
+        nuggets = same_turn @ self.nuggets(torch.cat([states, inputs], -1)) / same_turn.sum(-1, keepdim=True)
         nuggets = nuggets.masked_fill((who == CUSTOMER) ^ self.allowed, -1e4)
         weights = self.attention(states).masked_fill(who == PADDING, -1e4).softmax(1)
         quality = self.quality(torch.cat([(weights * states).sum(1), states[:, WINDOW - 1]], -1))

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 
 from hearout.models.corpora.dialogues import Remark
+from hearout.models.perturbation import Perturber
 from hearout.models.text import normalise, pieces
 from hearout.models.training.loop import Run
 from hearout.models.training.network import VECTOR, Encoder
-from hearout.models.perturbation import Perturber
 
 _SECTIONS = ("decisions", "actions", "problems", "abstract")
 _BATCH = 64

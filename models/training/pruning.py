@@ -1,4 +1,4 @@
-"""Narrows BERT's feed-forward layers, where two thirds of its time goes."""
+"""Makes BERT smaller: fewer layers, and narrower feed-forward parts, where two thirds of its time goes."""
 
 from typing import Any
 
@@ -8,9 +8,19 @@ from torch import Tensor, nn
 from hearout.models.training.network import Encoder
 
 
+def thin(encoder: Encoder, depth: int) -> None:
+    """Keeps that many layers, evenly spaced from the first to the last."""
+    stacks = [module for module in encoder.bert.modules() if isinstance(module, nn.ModuleList)]
+    for stack in stacks[:1]:
+        kept = torch.linspace(0, len(stack) - 1, depth).round().tolist()
+        for at in reversed(range(len(stack))):
+            if at not in kept:
+                del stack[at]
+
+
 @torch.no_grad()
 def prune(encoder: Encoder, texts: list[str], share: float) -> None:
-    """Keeps the share of each layer's neurons that move its output most, and refits them to do the rest's work.
+    """Keeps the share of each layer's neurons that move its output most, refitted to do the rest's work.
 
     Encoders that are not laid out like BERT are left as they are.
     """

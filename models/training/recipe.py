@@ -1,4 +1,4 @@
-"""The stages that make a bundle: narrow, pre-train, fine-tune, export, then train the heads."""
+"""The stages that make a bundle: pre-train, fine-tune, distil, export, then train the heads."""
 
 import hashlib
 import random
@@ -15,23 +15,28 @@ from torch import nn
 
 from hearout.models import bundle
 from hearout.models.bundle import Calibration, Manifest, Reference
-from hearout.models.corpora import Corpora
+from hearout.models.corpora import Corpora, nxt
 from hearout.models.errors import InputError
 from hearout.models.labels import ALL_NUGGETS, QUALITIES, SIGNALS
 from hearout.models.perturbation import Perturber
 from hearout.models.predictor import Predictor
 from hearout.models.text import normalise
 from hearout.models.training import heads
+from hearout.models.training.distillation import distil, shrunk
 from hearout.models.training.examples import Example, from_chat, from_meeting
 from hearout.models.training.export import export_encoder, export_head
 from hearout.models.training.finetuning import finetune
 from hearout.models.training.loop import Progress, Run
 from hearout.models.training.network import ChatHead, MeetingHead, Network
 from hearout.models.training.pretraining import pretrain
-from hearout.models.training.pruning import prune
 
 _SAMPLE = 1000
-_REFERENCE = ["Should we move the launch?", "Let's move it to Monday.", "Agreed.", "I'll tell the client today."]
+_REFERENCE = [
+    "Should we move the launch?",
+    "Let's move it to Monday.",
+    "Agreed.",
+    "I'll tell the client today.",
+]
 _UNCALIBRATED = {
     "decision": Calibration([0.4, 0.2, 0.0, 0.4]),
     "action_item": Calibration([0.6, 0.4]),
@@ -41,17 +46,20 @@ _UNCALIBRATED = {
 
 @dataclass(frozen=True)
 class Recipe:
-    encoder: str = "sentence-transformers/paraphrase-MiniLM-L3-v2"
-    width: float = 0.5
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     epochs: int = 5
-    rate: float = 2.5e-4
-    head_epochs: float = 2.0
+    rate: float = 1.5e-4
+    depth: int = 3
+    """The layers of the smaller encoder that is served. With 0, the fine-tuned one is served as it is."""
+    width: float = 0.5
+    distil_epochs: int = 3
     seed: int = 0
 
 
 def train(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> Path:
     """Trains from a pretrained encoder. Returns the bundle's folder, which is under `work`."""
-    examples = _examples(corpora)
+    remarks = corpora.remarks()
+    examples = _examples(corpora) + [from_meeting(each) for each in nxt.meetings(remarks)]
     run, folder = _begin(corpora, recipe, work, progress)
     chance = random.Random(recipe.seed)
     sample = [normalise(chance.choice(example.texts)) for example in chance.choices(examples, k=_SAMPLE)]
@@ -59,12 +67,15 @@ def train(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> P
         network = Network(recipe.encoder).to("cuda" if torch.cuda.is_available() else "cpu").eval()
     except OSError as error:
         raise InputError(f"Could not load the encoder {recipe.encoder}: {error}") from error
-    prune(network.encoder, sample, recipe.width)
-    if remarks := corpora.remarks():
-        pretrain(run, network.encoder, remarks, recipe.rate / 2)
+    if remarks:
+        pretrain(run, network.encoder, remarks, recipe.rate / 1.5)
     perturber = Perturber(example.texts for example in examples if example.corpus != "stc3")
     finetune(run, network, examples, perturber, recipe.epochs, recipe.rate)
-    cosine = export_encoder(network.encoder, sample, folder)
+    encoder = network.encoder
+    if recipe.depth:
+        encoder = shrunk(network.encoder, sample, recipe.depth, recipe.width)
+        distil(run, network.encoder, encoder, examples, perturber, recipe.distil_epochs)
+    cosine = export_encoder(encoder, sample, folder)
     both = nn.ModuleDict({"meeting": network.meeting, "chat": network.chat}).cpu()
     if all(example.quality is None for example in examples):
         network.chat.abstain()
@@ -81,7 +92,7 @@ def train(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> P
         reference=Reference([], []),
     )
     bundle.write_manifest(folder, manifest)
-    _train_heads(run, both, examples, recipe.head_epochs, heads.RATE, folder)
+    _train_heads(run, both, examples, 1, heads.RATE, folder)
     return folder
 
 
@@ -91,10 +102,12 @@ def tune(corpora: Corpora, base: Path, recipe: Recipe, work: Path, progress: Pro
     run, folder = _begin(corpora, replace(recipe, encoder=manifest.version), work, progress)
     shutil.copytree(base, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
     both = nn.ModuleDict({"meeting": MeetingHead(), "chat": ChatHead()})
-    both.load_state_dict({name: torch.from_numpy(array) for name, array in np.load(base / bundle.HEADS).items()})
+    both.load_state_dict(
+        {name: torch.from_numpy(array) for name, array in np.load(base / bundle.HEADS).items()}
+    )
     tuned = msgspec.structs.replace(manifest, training={"tuned_from": manifest.version}, scores={})
     bundle.write_manifest(folder, tuned)
-    _train_heads(run, both, examples, 2 * recipe.head_epochs, heads.RATE / 2, folder)
+    _train_heads(run, both, examples, 4, heads.RATE, folder)
     return folder
 
 
@@ -116,7 +129,9 @@ def _begin(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> 
     return run, folder
 
 
-def _train_heads(run: Run, both: Any, examples: list[Example], epochs: float, rate: float, folder: Path) -> None:
+def _train_heads(
+    run: Run, both: Any, examples: list[Example], epochs: float, rate: float, folder: Path
+) -> None:
     predictor = Predictor(folder, torch.get_num_threads())
     perturber = Perturber((example.texts for example in examples), predictor.manifest.words.split())
     meetings = [example for example in examples if example.quality is None]
@@ -126,7 +141,7 @@ def _train_heads(run: Run, both: Any, examples: list[Example], epochs: float, ra
         heads.train_meeting_head(run, both.meeting, tape, epochs, rate)
     if chats:
         tape = heads.chat_tape(chats, perturber, predictor.encode, run.seed)
-        heads.train_chat_head(run, both.chat, tape, epochs, rate)
+        heads.train_chat_head(run, both.chat, tape, 2 * epochs, rate)
     _export_heads(both, folder)
     graphs = b"".join((folder / name).read_bytes() for name in (bundle.ENCODER, bundle.MEETING, bundle.CHAT))
     counted = {
@@ -137,7 +152,9 @@ def _train_heads(run: Run, both: Any, examples: list[Example], epochs: float, ra
         predictor.manifest,
         version=hashlib.sha256(graphs).hexdigest()[:12],
         training=predictor.manifest.training | counted,
-        reference=Reference(_REFERENCE, Predictor(folder).reference(_REFERENCE).astype(float).round(4).tolist()),
+        reference=Reference(
+            _REFERENCE, Predictor(folder).reference(_REFERENCE).astype(float).round(4).tolist()
+        ),
     )
     bundle.write_manifest(folder, manifest)
 

@@ -11,7 +11,10 @@ _VOLUNTEERS = re.compile(
 )
 _FIRST_PERSON = re.compile(r"\b(?:we[’']?ll|we will|we can|i|me)\b", re.IGNORECASE)
 _ASKS = re.compile(r"\b(?:you|your|please)\b", re.IGNORECASE)
-_NAME = r"(?!(?:I|We|You|It|That|This|They|He|She|So|And|But|Then|Okay|OK|Right|Yes|Yeah|No|Well|Fine|Good|Great|Also|Who)\b)[A-Z][a-z]+"
+_NAME = (
+    r"(?!(?:I|We|You|It|That|This|They|He|She|Who|Someone|Somebody|Everyone|Nobody|There"
+    r"|So|And|But|Then|Okay|OK|Right|Yes|Yeah|No|Well|Fine|Good|Great|Also)\b)[A-Z][a-z]+"
+)
 _ASSIGNS = re.compile(rf"\b({_NAME})(?:,? (?:can|could|would|will) you|, please| will| is going to|[’']ll)\b")
 
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -24,15 +27,18 @@ _OCCASION = (
     r"(?:meeting|call|stand-?up|session|lunch|dinner|break|opening|closing|close|noon|midday|midnight)"
 )
 _WHEN = (
-    rf"(?:(?:this|next) )?{_DAY}(?:[’']s {_OCCASION})?(?: {_PART})?|tomorrow(?: {_PART})?|today|tonight"
-    rf"|(?:this|next) (?:{_PART}|{_PERIOD})|(?:the )?end of (?:the |this |next )?(?:{_PERIOD}|play|{_MONTH}|today)"
+    rf"(?:(?:this|next) )?{_DAY}(?:[’']s {_OCCASION})?(?: {_PART})?"
+    rf"|tomorrow(?: {_PART})?|today|tonight|(?:this|next) (?:{_PART}|{_PERIOD})"
+    rf"|(?:the )?end of (?:the |this |next )?(?:{_PERIOD}|play|{_MONTH}|today)"
     rf"|first thing(?: tomorrow| (?:on )?{_DAY}| in the morning)?|(?:straight|right) (?:away|after this)|asap|eod"
     rf"|(?:in|within) (?:the next )?{_COUNT} (?:minute|hour|day|week|month)s?|within the (?:hour|{_PERIOD})"
     rf"|in the {_PART}|(?:at|over) (?:the weekend|lunch)"
 )
 _DEADLINE = (
-    rf"(?:the |our |this |next )*{_OCCASION}|the (?:weekend|{_PART})|(?:the )?{_ORDINAL}(?: of {_MONTH})?|{_MONTH}(?: \d+\w*)?"
-    rf"|(?:half )?(?!an?\b){_COUNT}(?:[:.]\d\d)?(?: ?[ap]m| o[’']clock)?(?: today| tomorrow)?|(?:i|you|we) (?:go home|go|leave)"
+    rf"(?:the |our |this |next )*{_OCCASION}|the (?:weekend|{_PART})"
+    rf"|(?:the )?{_ORDINAL}(?: of {_MONTH})?|{_MONTH}(?: \d+\w*)?"
+    rf"|(?:half )?(?!an?\b){_COUNT}(?:[:.]\d\d)?(?: ?[ap]m| o[’']clock)?(?: today| tomorrow)?"
+    r"|(?:i|you|we) (?:go home|go|leave)"
 )
 _DUE = re.compile(
     rf"\b(?:(?:(?:by|before|on|for|until|early|later) )?(?:{_WHEN})|(?:by|before|after) (?:{_DEADLINE}))\b",

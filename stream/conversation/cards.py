@@ -15,6 +15,8 @@ from hearout.stream.events import Card, CardKind, Status
 _DOUBTFUL = 0.5
 """A candidate with this share of the confidence that a card needs is kept for review."""
 _SURE = 0.8
+_RECAP = 0.25
+_RECAP_LIKENESS, _REPEAT_LIKENESS = 0.25, 0.7
 _OBJECTION = 2
 """Pieces to wait before silence is taken for consent."""
 _REMEMBERED = 24
@@ -45,11 +47,16 @@ def update(
     live = live and not context.state.summary.ended
     before = {card.id: card for card in known}
     after = dict(before)
+    rescored = {piece.utterance for piece in pieces[changed.start : changed.stop]}.union(gone)
+    shaken = [card for card in known if _cites(card, rescored)]
     for kind in evidence.KINDS:
-        found, region = _touched(evidence.candidates(kind, pieces), pieces, changed)
-        same_kind = [card for card in known if card.kind == kind]
-        if found or same_kind:
-            redrawn = {piece.utterance for piece in pieces[region.start : region.stop]}.union(gone)
+        anchors = {card.anchor for card in shaken if card.kind == kind}
+        if anchors or evidence.any_in(kind, pieces[changed.start : changed.stop]):
+            first = next((at for at, piece in enumerate(pieces) if piece.utterance in anchors), changed.start)
+            reach = range(max(min(first, changed.start), changed.start - evidence.SPAN), changed.stop)
+            found, region = _touched(evidence.candidates(kind, pieces), pieces, reach)
+            same_kind = [card for card in known if card.kind == kind]
+            redrawn = rescored.union([piece.utterance for piece in pieces[region.start : region.stop]])
             for card in same_kind:
                 del after[card.id]
             after |= {card.id: card for card in _redraw(context, found, same_kind, redrawn, words, live)}
@@ -63,9 +70,13 @@ def update(
         _forget(context)
 
 
+def _cites(card: Card, utterances: set[str]) -> bool:
+    return not all(map(utterances.isdisjoint, (card.utterances, card.issue, card.restated)))
+
+
 def _touched(found: list[Candidate], pieces: list[Piece], changed: range) -> tuple[list[Candidate], range]:
     """The candidates that a change can reach, and the whole utterances that they and it cover."""
-    start, stop = utterance_start(pieces, changed.start - evidence.GAP), changed.stop
+    start, stop = utterance_start(pieces, changed.start), changed.stop
     touched = []
     for candidate in reversed(found):
         if candidate.places[-1] >= start and candidate.places[0] < changed.stop:
@@ -83,7 +94,7 @@ def _redraw(
     words: Vocabulary,
     live: bool,
 ) -> list[Card]:
-    """One kind's cards: those outside the redrawn utterances, then a card for each candidate that earns one."""
+    """One kind's cards: those outside the redrawn utterances, then one for each candidate that earns it."""
     outdated = [card for card in known if card.anchor in redrawn and not card.locked]
     kept = [
         card
@@ -98,7 +109,9 @@ def _redraw(
             candidate.confidence(calibration),
             context.settings.threshold(calibration.threshold),
         )
-        recap = candidate.kind == "decision" and candidate.peak(RECAP) > candidate.peak(RESOLUTION)
+        recap = candidate.kind == "decision" and candidate.peak(RECAP) > max(
+            candidate.peak(RESOLUTION), _RECAP
+        )
         if confidence < (needed if candidate.kind == "question" else _DOUBTFUL * needed) and not recap:
             continue
         card = wording.card(candidate, confidence, words)
@@ -112,8 +125,14 @@ def _redraw(
             if earlier:
                 outdated.remove(earlier)
             id_ = earlier.id if earlier else context.new_id(_PREFIXES[card.kind])
-            kept.append(replace(card, id=id_, status=_status(card, candidate, needed, live)))
+            card = replace(card, id=id_, status=_status(card, candidate, needed, live))
+            kept.append(earlier if earlier and _much_the_same(earlier, card) else card)
     return kept
+
+
+def _much_the_same(old: Card, new: Card) -> bool:
+    """Every rescoring moves a confidence a little, which is not worth an event."""
+    return abs(new.confidence - old.confidence) < 0.03 and replace(old, confidence=new.confidence) == new
 
 
 def _restating(card: Card, utterances: Sequence[str] | set[str]) -> Card:
@@ -134,7 +153,11 @@ def _original(card: Card, earlier: list[Card], words: Vocabulary, recap: bool) -
         if other.status in ("decided", "dismissed") and card.owner in (None, other.owner)
     }
     best = max(likeness, key=likeness.__getitem__, default=None)
-    return best if best is not None and likeness[best] >= (0.25 if recap else 0.7) else None
+    return (
+        best
+        if best is not None and likeness[best] >= (_RECAP_LIKENESS if recap else _REPEAT_LIKENESS)
+        else None
+    )
 
 
 def _status(card: Card, candidate: Candidate, needed: float, live: bool) -> Status:

@@ -8,10 +8,11 @@ from hearout.models.bundle import Calibration
 from hearout.stream.conversation.state import Piece
 from hearout.stream.events import CardKind
 
-GAP = 12
-"""The most pieces between two parts of one candidate."""
-_SPAN = 24
+SPAN = 24
+"""The most pieces that one candidate covers."""
+_GAP = 12
 _FLOOR = 0.1
+_FIRM = 0.5
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,11 @@ class Candidate:
         return 1 / (1 + math.exp(-calibration.bias - sum(weight * feature for weight, feature in pairs)))
 
 
+def any_in(kind: CardKind, pieces: list[Piece]) -> bool:
+    """Whether any of these pieces is part of a candidate."""
+    return max([piece.signals[at] for at in _RECIPES[kind].signals for piece in pieces], default=0) >= _FLOOR
+
+
 def candidates(kind: CardKind, pieces: list[Piece]) -> list[Candidate]:
     recipe = _RECIPES[kind]
     places = sorted(
@@ -76,12 +82,14 @@ def candidates(kind: CardKind, pieces: list[Piece]) -> list[Candidate]:
     groups: list[list[int]] = []
     for place in places:
         link = 0.0 if recipe.link is None else pieces[place].signals[recipe.link]
-        if groups and place - groups[-1][0] <= _SPAN and _continues(place - groups[-1][-1], link):
+        stated = pieces[place].signals[recipe.signals[0]]
+        if groups and place - groups[-1][0] <= SPAN and _continues(place - groups[-1][-1], link, stated):
             groups[-1].append(place)
         else:
             groups.append([place])
     return [Candidate(kind, pieces, group) for group in groups]
 
 
-def _continues(gap: int, link: float) -> bool:
-    return gap <= GAP and link >= (0.0 if gap == 1 else 0.3 if gap <= 4 else 0.5)
+def _continues(gap: int, link: float, stated: float) -> bool:
+    """A faint piece goes with its neighbour. Any other must say that it does."""
+    return gap <= _GAP and link >= (0.0 if gap == 1 and stated < _FIRM else 0.3 if gap <= 4 else 0.5)

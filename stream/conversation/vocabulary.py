@@ -25,9 +25,12 @@ class Vocabulary:
         return frozenset(word if word.isdigit() else word.removesuffix("s")[:5] for word in topical)
 
     def likeness(self, one: str, other: str) -> float:
-        """The share of the shorter text's keywords that the longer has too."""
+        """The share of the shorter text's keywords that the longer has too, or 0 if their numbers differ."""
         ones, others = self.keywords(one), self.keywords(other)
-        return len(ones & others) / max(min(len(ones), len(others)), 3)
+        shared = ones & others
+        if shared and any(map(str.isdigit, ones - others)) and any(map(str.isdigit, others - ones)):
+            return 0.0
+        return len(shared) / max(min(len(ones), len(others)), 3)
 
 
 @lru_cache(maxsize=4)

@@ -27,7 +27,9 @@ def calibrate(meetings: Sequence[Meeting], predictor: Predictor) -> dict[str, Ca
 
 def scored_pieces(labelled: Meeting, predictor: Predictor) -> list[Piece]:
     timed = enumerate(zip(labelled.utterances, cards.starts(labelled), strict=True))
-    lines = [Line(str(at), line.speaker, start, None, line.text, None, (0, at)) for at, (line, start) in timed]
+    lines = [
+        Line(str(at), line.speaker, start, None, line.text, None, (0, at)) for at, (line, start) in timed
+    ]
     return meeting.score(lines, Scorer(predictor))
 
 
@@ -38,17 +40,26 @@ def fit(kind: CardKind, scored: Sequence[tuple[Meeting, list[Piece]]], prior: Ca
         if (targets := TARGETS[kind](labelled)) is not None:
             found = sorted(evidence.candidates(kind, pieces), key=lambda each: -each.confidence(prior))
             verdicts = cards.verdicts([pieces[each.anchor()].start or 0.0 for each in found], targets)
-            rows += [(labelled.corpus, each, right) for each, right in zip(found, verdicts, strict=True) if right is not None]
+            rows += [
+                (labelled.corpus, each, right)
+                for each, right in zip(found, verdicts, strict=True)
+                if right is not None
+            ]
             needed[labelled.corpus] += sum(not target.optional for target in targets)
     if sum(right for _, _, right in rows) < 20:
         return prior
-    inputs, right = np.array([[*each.features(), 1.0] for _, each, _ in rows]), np.array([row[2] for row in rows])
+    inputs, right = (
+        np.array([[*each.features(), 1.0] for _, each, _ in rows]),
+        np.array([row[2] for row in rows]),
+    )
     start = np.array([*prior.weights, prior.bias])
     weights = start
     for _ in range(25):  # Newton's method
         chance = 1 / (1 + np.exp(-inputs @ weights))
         curvature = inputs.T * (chance * (1 - chance)) @ inputs + _PRIOR * np.eye(len(start))
-        weights = weights - np.linalg.solve(curvature, inputs.T @ (chance - right) + _PRIOR * (weights - start))
+        weights = weights - np.linalg.solve(
+            curvature, inputs.T @ (chance - right) + _PRIOR * (weights - start)
+        )
     corpus = np.array([row[0] for row in rows])
 
     def mean_f1(threshold: float) -> float:

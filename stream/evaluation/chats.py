@@ -35,7 +35,11 @@ class Played:
     def nuggets(self) -> list[list[float]]:
         """One for each labelled turn. The engine takes labelled turns that one side sends in a row as one."""
         runs = [len(list(run)) for _, run in groupby(turn.sender for turn in self.chat.turns)]
-        return [list(found.values()) for found, run in zip(self.document.nuggets, runs, strict=True) for _ in range(run)]
+        return [
+            list(found.values())
+            for found, run in zip(self.document.nuggets, runs, strict=True)
+            for _ in range(run)
+        ]
 
 
 def play(chats: Sequence[Chat], predictor: Predictor, settings: Settings | None = None) -> list[Played]:
@@ -76,9 +80,14 @@ def rating_figures(played: Sequence[Played]) -> Iterator[Figure]:
             yield figure(f"{name} {measure.__name__.upper()}", np.mean, ours, uniform)
 
 
-def nugget_error(measure: Callable[[list[float], list[float]], float], chat: Chat, found: list[list[float]]) -> float:
+def nugget_error(
+    measure: Callable[[list[float], list[float]], float], chat: Chat, found: list[list[float]]
+) -> float:
     """The mean of the customer turns' mean and the helpdesk turns' mean."""
-    errors = [(turn.sender, measure(ours, gold)) for turn, ours, gold in zip(chat.turns, found, chat.nuggets, strict=True)]
+    errors = [
+        (turn.sender, measure(ours, gold))
+        for turn, ours, gold in zip(chat.turns, found, chat.nuggets, strict=True)
+    ]
     sides = [[error for sender, error in errors if sender == role] for role in NUGGETS]
     return float(np.mean([np.mean(side) for side in sides if side]))
 
@@ -97,7 +106,12 @@ def _forecast_figures(played: Sequence[Played]) -> Iterator[Figure]:
     for turn in range(_FORECAST_TURNS):
         if going := [each for each in played if len(each.document.turns) > turn]:
             ours = [error([each.quality(name, turn) for name in QUALITIES], each.chat) for each in going]
-            yield figure(f"forecast NMD after turn {turn + 1}", np.mean, ours, [error(prior, each.chat) for each in going])
+            yield figure(
+                f"forecast NMD after turn {turn + 1}",
+                np.mean,
+                ours,
+                [error(prior, each.chat) for each in going],
+            )
 
 
 def outcome_figures(played: Sequence[Played]) -> Iterator[Figure]:
@@ -105,9 +119,14 @@ def outcome_figures(played: Sequence[Played]) -> Iterator[Figure]:
     bad = [each.chat.outcome == "bad" for each in played]
     signs = [(each.expected("S") < 0) == failed for each, failed in zip(played, bad, strict=True)]
     yield figure("satisfaction has the right sign", np.mean, signs, bad)
-    yield figure("looks failed after one turn (S under -1)", np.mean, [each.expected("S", 0) < -1 for each in played])
+    yield figure(
+        "looks failed after one turn (S under -1)", np.mean, [each.expected("S", 0) < -1 for each in played]
+    )
     alerted = [bool(each.document.alerts) for each in played]
-    counted = [(hit and failed, hit and not failed, failed and not hit) for hit, failed in zip(alerted, bad, strict=True)]
+    counted = [
+        (hit and failed, hit and not failed, failed and not hit)
+        for hit, failed in zip(alerted, bad, strict=True)
+    ]
     always = [(failed, not failed, False) for failed in bad]
     yield figure("alert precision", cards.precision, counted, always)
     yield figure("alert recall", cards.recall, counted, always)

@@ -41,7 +41,9 @@ class Played:
 
     def cards(self, kind: CardKind, statuses: Sequence[str] = ("decided", "open")) -> list[Card]:
         """The most confident first."""
-        found = [card for card in self.document.cards.values() if card.kind == kind and card.status in statuses]
+        found = [
+            card for card in self.document.cards.values() if card.kind == kind and card.status in statuses
+        ]
         return sorted(found, key=lambda card: -card.confidence)
 
     def anchors(self, found: list[Card]) -> list[float]:
@@ -61,7 +63,10 @@ def play(meetings: Sequence[Meeting], predictor: Predictor, settings: Settings |
         for meeting in meetings
     ]
     histories = offline.histories(said, predictor, settings)
-    return [Played(meeting, history, Document(history)) for meeting, history in zip(meetings, histories, strict=True)]
+    return [
+        Played(meeting, history, Document(history))
+        for meeting, history in zip(meetings, histories, strict=True)
+    ]
 
 
 def rewritten(meeting: Meeting, rewrite: Callable[[list[str]], list[str]]) -> Meeting:
@@ -75,27 +80,40 @@ def figures(meetings: Sequence[Meeting], predictor: Predictor) -> Iterator[Figur
     yield from card_figures(played)
     yield from act_figures(played)
     if delays := [found for each in played if (found := _delays(each))]:
-        yield figure("utterances from agreement to card, median", lambda all_: np.median(np.concatenate(all_)), delays)
-    plain = play([rewritten(meeting, lambda texts: [bare(text) for text in texts]) for meeting in meetings], predictor)
+        yield figure(
+            "utterances from agreement to card, median", lambda all_: np.median(np.concatenate(all_)), delays
+        )
+    plain = play(
+        [rewritten(meeting, lambda texts: [bare(text) for text in texts]) for meeting in meetings], predictor
+    )
     yield figure("card F1 without case or punctuation", cards.f1, [each.counts("decision") for each in plain])
-    perturber = Perturber(([line.text for line in each.utterances] for each in meetings), predictor.manifest.words.split())
+    perturber = Perturber(
+        ([line.text for line in each.utterances] for each in meetings), predictor.manifest.words.split()
+    )
     swap = partial(perturber.on_another_topic, chance=random.Random(0))
     swapped = play([rewritten(meeting, swap) for meeting in meetings], predictor)
     yield figure("card F1 with topic words swapped", cards.f1, [each.counts("decision") for each in swapped])
     stayed = [
-        cards.counts(after.anchors(after.cards("decision")), [Target([at]) for at in before.anchors(before.cards("decision"))])
+        cards.counts(
+            after.anchors(after.cards("decision")),
+            [Target([at]) for at in before.anchors(before.cards("decision"))],
+        )
         for before, after in zip(played, swapped, strict=True)
     ]
     yield figure("cards that stay with topic words swapped", cards.recall, stayed)
     for field in ("owner", "due"):
         if right := [found for each in played if (found := _details(each, field))]:
-            yield figure(f"action items found whose {field} is right", lambda all_: np.concatenate(all_).mean(), right)
+            yield figure(
+                f"action items found whose {field} is right", lambda all_: np.concatenate(all_).mean(), right
+            )
 
 
 def card_figures(played: Sequence[Played]) -> Iterator[Figure]:
     """The baseline shows a card every minute and a half."""
     for kind, name in _NAMES.items():
-        if labelled := [(each, targets) for each in played if (targets := TARGETS[kind](each.meeting)) is not None]:
+        if labelled := [
+            (each, targets) for each in played if (targets := TARGETS[kind](each.meeting)) is not None
+        ]:
             counted = [each.counts(kind) for each, _ in labelled]
             clockwork = [cards.counts(_regularly(each.meeting), targets) for each, targets in labelled]
             yield figure(f"{name} F1", cards.f1, counted, clockwork)
@@ -109,7 +127,9 @@ def act_figures(played: Sequence[Played]) -> Iterator[Figure]:
         scored = []
         for each in played:
             gold = {at for decision in each.meeting.decisions for at in getattr(decision, act)}
-            scored.append(np.array([(int(id_) in gold, acts[column]) for id_, acts in each.document.acts.items()]))
+            scored.append(
+                np.array([(int(id_) in gold, acts[column]) for id_, acts in each.document.acts.items()])
+            )
         chance = [rows * (1, 0) for rows in scored]
         yield figure(f"{act} AP", lambda all_: average_precision(*np.concatenate(all_).T), scored, chance)
 
@@ -139,4 +159,6 @@ def _details(played: Played, field: str) -> list[bool]:
     found, items = played.cards("action_item"), played.meeting.action_items or []
     matched = cards.match(played.anchors(found), cards.action_targets(played.meeting) or [])
     pairs = [(getattr(found[card], field), getattr(items[at], field)) for card, at in matched.items()]
-    return [bool(ours) and (bare(ours) in bare(gold) or bare(gold) in bare(ours)) for ours, gold in pairs if gold]
+    return [
+        bool(ours) and (bare(ours) in bare(gold) or bare(gold) in bare(ours)) for ours, gold in pairs if gold
+    ]

@@ -23,7 +23,10 @@ def plot(sets: Mapping[str, Sequence[Meeting]], predictor: Predictor, path: Path
     for title, meetings in sets.items():
         judged, needed = [], 0
         for played in play(meetings, predictor, Settings(sensitivity=0.7)):
-            found, targets = played.cards("decision", ("decided", "doubtful")), cards.decision_targets(played.meeting)
+            found, targets = (
+                played.cards("decision", ("decided", "doubtful")),
+                cards.decision_targets(played.meeting),
+            )
             verdicts = zip(found, cards.verdicts(played.anchors(found), targets), strict=True)
             judged += [(card.confidence, right) for card, right in verdicts if right is not None]
             needed += sum(not target.optional for target in targets)
@@ -32,7 +35,9 @@ def plot(sets: Mapping[str, Sequence[Meeting]], predictor: Predictor, path: Path
         shipped = max(int((confidence >= threshold).sum()) - 1, 0)
         curve.plot(recall, precision, marker="o", markevery=[shipped] if judged else [], label=title)
         bins = [np.digitize(confidence, _BINS) == at for at in range(1, len(_BINS))]
-        points = np.array([(confidence[each].mean(), right[each].mean()) for each in bins if each.sum() >= _FEWEST])
+        points = np.array(
+            [(confidence[each].mean(), right[each].mean()) for each in bins if each.sum() >= _FEWEST]
+        )
         calibration.plot(*points.reshape(-1, 2).T, marker="o")
     calibration.plot([0, 1], [0, 1], color="grey", linestyle=":")
     square = {"xlim": (0, 1), "ylim": (0, 1.02)}

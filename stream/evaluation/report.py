@@ -22,7 +22,9 @@ def sets(labelled: Sequence[Labelled], splits: Sequence[str], noun: str) -> dict
     return grouped
 
 
-def report(corpora: Corpora, predictor: Predictor, splits: Sequence[str]) -> Iterator[tuple[str, int, list[Figure]]]:
+def report(
+    corpora: Corpora, predictor: Predictor, splits: Sequence[str]
+) -> Iterator[tuple[str, int, list[Figure]]]:
     """A title, a count of conversations and the figures, for each corpus and split."""
     for title, held in sets(corpora.meetings, splits, "meetings").items():
         yield title, len(held), list(meetings.figures(held, predictor))

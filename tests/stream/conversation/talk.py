@@ -30,7 +30,10 @@ SOURING = [
     ("customer", "This is useless. You have not helped at all. I am cancelling my account."),
 ]
 RECOVERY = [
-    ("helpdesk", "I have found it. A replacement is on its way for tomorrow, and I have refunded the postage."),
+    (
+        "helpdesk",
+        "I have found it. A replacement is on its way for tomorrow, and I have refunded the postage.",
+    ),
     ("customer", "Oh, that's great. I can see the tracking number now."),
     ("helpdesk", "Glad to hear it. Is there anything else?"),
     ("customer", "No, that's everything sorted. Thank you so much, brilliant help!"),
