@@ -46,7 +46,7 @@ def analyze(
     files, taken, predictor = Files(paths, reading), naming.Taken(), functools.cache(model.predictor)
     exports = _Exports(export, out, files.paths) if export else None
     for path, found in files:
-        conversations = [naming.apart(said, taken) for said in found]
+        conversations = [naming.renamed(said, taken.claim(said[0].conversation)) for said in found]
         for (before, *_), (after, *_) in zip(found, conversations, strict=True):
             if before.conversation != after.conversation:
                 tell(f"{path}: {before.conversation!r} is taken, so this is {after.conversation!r}.")

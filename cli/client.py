@@ -9,6 +9,7 @@ import httpx
 from hearout.cli.terminal import printable
 from hearout.models.errors import InputError, UnavailableError
 from hearout.stream.messages import Message, encode
+from hearout.stream.transcripts.naming import Stored
 
 _RETRYABLE = (408, 429, 502, 503, 504)
 
@@ -47,14 +48,14 @@ class Client:
     def send(self, messages: Sequence[Message]) -> None:
         self._request("POST", "/api/utterances", encode(messages))
 
-    def held(self, id_: str) -> dict[str, str] | None:
-        """The texts of a conversation's utterances by id, or None if the token may not view it."""
+    def held(self, id_: str) -> Stored | None:
+        """None if the token may not view the conversation."""
         path = "/api/conversations/" + quote(id_, safe="").replace(".", "%2E")
         response = self._request("GET", path, expected=(403, 404, 410))
         if not response.is_success:
             return None if response.status_code == 403 else {}
         try:
-            return {utterance["id"]: utterance["text"] for utterance in response.json()["utterances"]}
+            return {each["id"]: (each["text"], each["start"]) for each in response.json()["utterances"]}
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(f"{self._name} is not a hearout server. Check --url.") from error
 

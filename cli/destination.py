@@ -1,7 +1,7 @@
 """Where `replay` and `follow` send messages: a server, or Kafka."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -14,6 +14,7 @@ from hearout.models.errors import InputError, UnavailableError
 if TYPE_CHECKING:
     from hearout.stream.messages import Message
     from hearout.stream.stores.base import Ledger
+    from hearout.stream.transcripts.naming import Stored
 
 _Result = TypeVar("_Result")
 _DEFAULT_URL = "http://127.0.0.1:8000"
@@ -56,10 +57,10 @@ class Destination:
     def __init__(
         self,
         send: Callable[[Sequence["Message"]], None],
-        held: Callable[[str], Mapping[str, str] | None],
+        held: Callable[[str], "Stored | None"],
         options: DestinationOptions,
     ) -> None:
-        """`held` gives the texts of a stored conversation's utterances, or None if it can't see them."""
+        """`held` gives a stored conversation's utterances, or None if it can't see them."""
         from hearout.stream.transcripts.naming import Taken
 
         self._send, self._held, self._options = send, held, options
@@ -91,7 +92,7 @@ class Destination:
         for batch in _batches(messages):
             self._patiently(self._send, batch)
 
-    def stored(self, id_: str) -> Mapping[str, str]:
+    def stored(self, id_: str) -> "Stored":
         stored = {} if self._options.update else self._patiently(self._held, id_)
         if stored is None and not self._warned:
             self._warned = True
@@ -112,13 +113,14 @@ class Destination:
                 time.sleep(pause := min(2 * pause or 0.1, 2.0))
 
 
-def _stored(ledger: "Ledger | None", id_: str) -> dict[str, str] | None:
+def _stored(ledger: "Ledger | None", id_: str) -> "Stored | None":
     from hearout.stream import events
     from hearout.stream.document import Document
 
     if ledger is None:
         return None
-    return {line.id: line.text for line in Document(map(events.decode, ledger.events(id_))).lines.values()}
+    lines = Document(map(events.decode, ledger.events(id_))).lines
+    return {line.id: (line.text, line.start) for line in lines.values()}
 
 
 def _batches(messages: Sequence["Message"]) -> Iterator[list["Message"]]:

@@ -98,7 +98,5 @@ class Files:
         if not taken:
             self.fail(f"{path}: It holds no file that ends in {', '.join(_SUFFIXES)}. Name the files.")
         elif others := sorted(set(shown) - set(taken)):
-            tell(
-                f"{path}: Passed over {counted(len(others), 'file')} of other types, such as {others[0].name}."
-            )
+            tell(f"{path}: Skipped {counted(len(others), 'file')} of other types, such as {others[0].name}.")
         return taken

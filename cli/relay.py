@@ -23,8 +23,30 @@ class _Route:
     shift: int = 0
     """Added to the numbers of utterances that have no id of their own."""
     highest: int = 0
+    delay: float | None = 0.0
+    """Added to their times. After `carry_on`, the next time shows whether the clock began again."""
+    latest: float = 0.0
     opening: str | None = None
     """The text with which the file began."""
+
+    def carry_on(self) -> None:
+        """Puts what comes next after all that came before."""
+        self.shift, self.delay = self.highest, None
+
+    def shifted(self, message: Message) -> Message:
+        number = _NUMBERED.fullmatch(message.id or "") if isinstance(message, Utterance | Retract) else None
+        if number:
+            self.highest = max(self.highest, shifted := int(number[1]) + self.shift)
+            message = replace(message, id=f"_{shifted}")
+        # One with an id of its own may be a correction, which keeps its time.
+        if not (number and isinstance(message, Utterance) and message.start is not None):
+            return message
+        if self.delay is None:
+            self.delay = self.latest if message.start < self.latest else 0.0
+        self.latest = max(self.latest, message.start + self.delay)
+        return replace(
+            message, start=message.start + self.delay, end=message.end and message.end + self.delay
+        )
 
 
 class Relay:
@@ -75,9 +97,9 @@ class Relay:
             self._begun.add(wanted)
             # A file that was saved again begins as it did. Any other has been rotated, and carries on.
             if route.opening and not opening.startswith(route.opening):
-                route.shift = route.highest
+                route.carry_on()
             route.opening = opening
-        messages = [_shifted(each, route) for each in messages]
+        messages = [route.shifted(each) for each in messages]
         if opening and not route.id:
             route.id = self._destination.place(messages, chosen=bool(self._options.conversation))
         if route.id and route.id not in self._told:
@@ -87,14 +109,10 @@ class Relay:
 
     def _route(self, wanted: str) -> _Route:
         stored = self._destination.stored(wanted)
-        numbers = [int(number[1]) for number in map(_NUMBERED.fullmatch, stored) if number]
-        route = _Route(None if stored else wanted, max(numbers, default=0) if self._appending else 0)
+        route = _Route(None if stored else wanted)
+        if self._appending:
+            numbers = (int(number[1]) for number in map(_NUMBERED.fullmatch, stored) if number)
+            route.highest = max(numbers, default=0)
+            route.latest = max((start or 0.0 for _, start in stored.values()), default=0.0)
+            route.carry_on()
         return self._routes.setdefault(wanted, route)
-
-
-def _shifted(message: Message, route: _Route) -> Message:
-    if not isinstance(message, Utterance | Retract) or not (number := _NUMBERED.fullmatch(message.id or "")):
-        return message
-    shifted = int(number[1]) + route.shift
-    route.highest = max(route.highest, shifted)
-    return replace(message, id=f"_{shifted}")

@@ -8,6 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from hearout.models.errors import HearoutError, InputError
 from hearout.models.predictor import Predictor
 from hearout.stream import events, messages, offline, transcripts
@@ -33,32 +35,30 @@ __all__ = [
 
 
 class Analyzer:
-    """Loads the model once. Conversations that are fed stay in memory. Any thread may call it."""
+    """Loads the model once. Any thread may call it."""
 
     def __init__(
         self, model: str | PathLike[str] | None = None, threads: int = 1, settings: Settings | None = None
     ) -> None:
-        predictor = Predictor(None if model is None else Path(model), threads)
-        self._engine = Engine(predictor, MemoryLedger(), settings)
+        self._predictor = Predictor(None if model is None else Path(model), threads)
+        self._settings = settings
+        self._ledgers: dict[str, MemoryLedger] = {}
         self._keys, self._lock = count(), threading.Lock()
 
     def analyze(self, path: str | PathLike[str], options: ReadOptions | None = None) -> list[Document]:
         """A document for each conversation in a file, as `hearout analyze` gives."""
         conversations = transcripts.read_file(Path(path), options or ReadOptions())
         with self._lock:
-            found = offline.analyze(conversations, self._engine.predictor, self._engine.settings)
+            found = offline.analyze(conversations, self._predictor, self._settings)
             return [document for document in found if not document.deleted]
 
     def feed(self, message: Message | Mapping[str, Any]) -> list[events.Event]:
         """Takes a message, or the JSON object for one, and returns the events that it causes."""
-        # A constructor checks no types or limits, so a message goes through the same door as JSON.
-        checked = (
-            messages.parse(dict(message))
-            if isinstance(message, Mapping)
-            else messages.decode(messages.encode(message))
-        )
+        checked = _checked(message)
         with self._lock:
-            outcome = self._engine.process([Delivery(checked, str(next(self._keys)), time.time())])
+            ledger = self._ledgers.setdefault(checked.conversation, MemoryLedger())
+            delivery = Delivery(checked, str(next(self._keys)), time.time())
+            outcome = Engine(self._predictor, ledger, self._settings).process([delivery])
         if outcome.refusals:
             raise InputError(outcome.refusals[0].reason)
         return [event for change in outcome.changes for event in change.events]
@@ -66,7 +66,23 @@ class Analyzer:
     def document(self, conversation: str) -> Document:
         """A conversation that was fed, as it now stands."""
         with self._lock:
-            document = Document(map(events.decode, self._engine.ledger.events(conversation)))
+            stored = self._ledgers.get(conversation, MemoryLedger()).events(conversation)
+        document = Document(map(events.decode, stored))
         if document.deleted or not document.number:
             raise InputError(f"There is no conversation {conversation!r}. Feed it an utterance first.")
         return document
+
+    def forget(self, conversation: str) -> None:
+        """Frees the memory of a conversation that was fed. Its id may then be used again."""
+        with self._lock:
+            self._ledgers.pop(conversation, None)
+
+
+def _checked(message: Message | Mapping[str, Any]) -> Message:
+    """A constructor checks no types or limits, so a message goes through the same door as JSON."""
+    try:
+        # Recognisers give their times as NumPy numbers.
+        data = msgspec.json.encode(dict(message) if isinstance(message, Mapping) else message, enc_hook=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The message holds something other than text and numbers ({error}).") from error
+    return messages.decode(data)

@@ -2,7 +2,6 @@
 
 import html
 import re
-from html.parser import HTMLParser
 
 _CAPTION_TAG = re.compile(
     r"</?(?:[bciuv]|em|font|lang|ruby|rt|span|strong)(?:[.\s][^<>]{0,300})?>|<\d[\d:.]{3,15}>|\{\\[^{}]{0,200}\}",
@@ -15,6 +14,8 @@ _IMAGE = re.compile(r"!\[[^\[\]]{0,200}\](?:\([^()\s]*\)|\[\w{1,20}\])")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?:|mailto:|#)[^()\s]*\)")
 _ITALICS = re.compile(r"(?<![\w*\\])([*_])(?=[\w\[(])([^*_]{1,200})(?<=[^\s\\])\1(?![\w*])")
 _ESCAPE = re.compile(r"\\([!#$&'\"()*+\-.<=>\[\]_`|~]|$)")
+_CODE = re.compile(r"<(script|style)\b[^<]*</\1>", re.I)
+_HTML_TAG = re.compile(r"<(?:/?([A-Za-z][\w:]*+)|[!?])[^<>]*>")
 _INLINE = frozenset(("a", "b", "code", "em", "font", "i", "mark", "s", "span", "strong", "sub", "sup", "u"))
 
 
@@ -49,27 +50,6 @@ def unfenced(text: str) -> str:
 
 
 def from_html(text: str) -> str:
-    page = _Page()
-    try:
-        page.feed(text)
-        page.close()
-    except (AssertionError, ValueError):  # how html.parser gives up on a malformed declaration
-        return text
-    return "".join(page.pieces)
-
-
-class _Page(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.handle_endtag(tag)
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag not in _INLINE:
-            self.pieces.append(" ")
-
-    def handle_data(self, data: str) -> None:
-        if not self.cdata_elem:  # a script or style sheet
-            self.pieces.append(data)
+    """html.parser takes quadratic time over tags that never close, and a customer can write those."""
+    bare = _HTML_TAG.sub(lambda tag: "" if (tag[1] or "").lower() in _INLINE else " ", _CODE.sub(" ", text))
+    return unescaped(bare)

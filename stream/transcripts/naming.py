@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from hearout.stream.messages import MAX_NAME, Message, Utterance
 from hearout.stream.transcripts.cues import Source
 
-Held = Callable[[str], Mapping[str, str]]
-"""For a conversation's id, the text of each utterance that is already stored under it."""
+Stored = Mapping[str, tuple[str, float | None]]
+"""The text and start of each utterance that a conversation already holds, by id."""
 
 
 class Taken:
@@ -44,14 +44,7 @@ def renamed(messages: Sequence[Message], id_: str) -> list[Message]:
     return [each if each.conversation == id_ else replace(each, conversation=id_) for each in messages]
 
 
-def apart(messages: Sequence[Message], taken: Taken, held: Held = lambda _: {}) -> list[Message]:
-    """The conversation under the first id that is neither taken nor holds some other conversation."""
-    return renamed(
-        messages, taken.claim(messages[0].conversation, lambda id_: continues(messages, held(id_)))
-    )
-
-
-def continues(messages: Sequence[Message], stored: Mapping[str, str]) -> bool:
+def continues(messages: Sequence[Message], stored: Stored) -> bool:
     """Whether sending these would only repeat or extend what is stored."""
     texts = defaultdict(set)
     for each in messages if stored else ():
@@ -60,7 +53,7 @@ def continues(messages: Sequence[Message], stored: Mapping[str, str]) -> bool:
     shared = texts.keys() & stored.keys()
     if not shared:  # a later part of a conversation has ids of its own
         return "_1" not in texts
-    return all(stored[id_] in texts[id_] for id_ in shared)
+    return all(stored[id_][0] in texts[id_] for id_ in shared)
 
 
 def _numbered(id_: str, first: int) -> Iterator[str]:

@@ -10,13 +10,9 @@ WORDS_PER_SECOND = 2.5
 _PAUSE = 0.5
 
 
-def schedule(conversations: Iterable[Sequence[Message]], speed: float = 1.0) -> list[tuple[float, Message]]:
-    """Seconds from the start, and the message then due. All begin at once, and an `End` follows each.
-
-    Speed 0 makes everything due at once, in the order that it would have had.
-    """
-    merged = heapq.merge(*map(_timed, conversations), key=itemgetter(0))
-    return [(at / speed if speed else 0.0, message) for at, message in merged]
+def schedule(conversations: Iterable[Sequence[Message]]) -> list[tuple[float, Message]]:
+    """Seconds from the start, and the message then due. All begin at once, and an `End` follows each."""
+    return list(heapq.merge(*map(_timed, conversations), key=itemgetter(0)))
 
 
 def _timed(messages: Sequence[Message]) -> Iterator[tuple[float, Message]]:

@@ -93,7 +93,8 @@ def test_word_table_is_read_by_its_header():
 
 
 def test_word_runs_join_with_nothing_between_and_deleted_text_stays_deleted():
-    runs = "<w:r><w:t>Ada: Sh</w:t></w:r><w:del><w:r><w:delText>no</w:delText></w:r></w:del><w:r><w:t>ip.</w:t></w:r>"
+    deleted = "<w:del><w:r><w:delText>no</w:delText></w:r></w:del>"
+    runs = f"<w:r><w:t>Ada: Sh</w:t></w:r>{deleted}<w:r><w:t>ip.</w:t></w:r>"
     assert list(map(shown, read(docx(f"<w:p>{runs}</w:p>"), "sync.docx")[0])) == ["Ada|||Ship."]
 
 

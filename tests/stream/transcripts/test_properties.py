@@ -27,8 +27,9 @@ SPEAKERS = (
 )
 WORDS = """ship Friday we yes Yes. no, R&D 3% < > "trade" it’s 10:30 this: 240 café 👍 ; | https://forms.example/a
     NOTE -- (maybe) [laughs] =SUM(A1) &amp C:\\temp"""
-SCRAPS = """\n|\n\n|\r|\t|,|;|"|:|: |-->|<v |>|[|]|{|}|**|#|0|99:99:99|1e999|-1|9999999999999999999999|null|[]|{}|""|true
-|NaN|\\ud800|&#x110000;|&#0;|31/31/2026|12:00 PM|²|٣|\x00|\x1b[2K|WEBVTT|<![|2026-03-02|```"""
+SCRAPS = """\n|\n\n|\r|\t|,|;|"|:|: |-->|<v |>|[|]|{|}|**|#|0|99:99:99|1e999|-1|9999999999999999999999
+|null|[]|{}|""|true|NaN|\\ud800|&#x110000;|&#0;|31/31/2026|12:00 PM|²|٣|\x00|\x1b[2K|WEBVTT
+|<![|2026-03-02|```"""
 FILES = [(written(name, TURNS), f"sync{each.suffix}") for name, each in FORMATS.items()]
 FILES += [(each.values[1].encode(), each.values[0]) for each in AWKWARD]
 
