@@ -88,6 +88,21 @@ def test_edit_that_fails_keeps_what_was_typed(team, meeting):
     expect(card(page, "Buy an urn")).to_be_visible()
 
 
+def test_edit_of_the_models_card_outlasts_a_replay_and_a_rescoring(team):
+    meeting = team.meeting()
+    page = team.viewer(link(meeting))
+    decisions = region(page, "Decisions")
+    button(card(decisions, "Friday").first, "Edit").click()
+    page.get_by_role("textbox", name="Decision").fill("Launch before the weekend")
+    button(page, "Save").click()
+    expect(card(decisions, "Launch before the weekend")).to_be_visible()
+
+    team.speak(meeting, MEETING)
+    team.speak(meeting, [("Ravi", "It rained all day.")], first=3)
+    expect(page.get_by_role("option", name="It rained all day.")).to_be_visible()
+    expect(card(decisions, "Launch before the weekend")).to_contain_text("Confirmed")
+
+
 def test_card_made_from_lines_outlasts_their_revision_and_can_be_undone(team):
     meeting = team.meeting()
     page = team.viewer(link(meeting))
@@ -131,6 +146,17 @@ def test_keyboard_alone_makes_explains_dismisses_and_restores_a_card(team):
     expect(made).to_be_visible()
     page.keyboard.press("?")
     expect(page.get_by_role("dialog", name="Keyboard shortcuts")).to_be_visible()
+
+
+def test_keyboard_keeps_its_place_while_dismissing_among_many_cards(team):
+    meeting = team.meeting(MEETING[-2:])
+    for n in range(22):
+        team.plant(meeting, f"Rule {n}.", on=0)
+    page = team.viewer(link(meeting))
+    card(page, "Rule 19.").focus()
+    page.keyboard.press("x")
+    expect(card(page, "Rule 19.")).to_have_count(0)
+    expect(card(page, "Rule 20.")).to_be_focused()
 
 
 def test_cards_stand_by_status_and_sensitivity_moves_them_for_this_viewer_alone(team, meeting):

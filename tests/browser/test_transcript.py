@@ -76,6 +76,25 @@ def test_card_and_timeline_jump_to_the_evidence(team):
     expect(page.locator(".lit")).to_be_in_viewport()
 
 
+def test_very_long_meeting_keeps_few_lines_in_the_page_yet_reaches_them_all(team):
+    meeting = team.id("marathon")
+    team.speak(meeting, [(("Mina", "Ravi")[n % 2], "The reading was normal.") for n in range(2100)])
+    team.plant(meeting, "Trust the gauge", on=700)
+    page = team.viewer(link(meeting))
+    expect(page.locator('[data-at="2099"]')).to_be_in_viewport()
+    assert page.locator(".utterance").count() <= 200
+
+    button(card(page, "Trust the gauge"), "Evidence").click()
+    expect(page.locator('[data-at="699"]')).to_be_in_viewport()
+    expect(page.locator('.lit[data-at="700"]')).to_be_in_viewport()
+    page.locator('.transcript [data-block="30"]').evaluate("block => block.scrollIntoView()")
+    expect(page.locator('[data-at="1512"]')).to_be_in_viewport()
+    expect(page.locator('[data-at="699"]')).to_have_count(0)
+    for key in ("t", "Home"):
+        page.keyboard.press(key)
+    expect(page.locator('#cursor[data-at="0"]')).to_be_in_viewport()
+
+
 def test_conversation_in_another_language_says_so_and_shows_no_scores(team):
     page = team.viewer(link(team.meeting(GERMAN)))
     expect(page.get_by_text("This conversation is not in English")).to_be_visible()

@@ -2,6 +2,7 @@
 /** @import { Desk } from "./card.js" */
 /** @import { Section } from "./sections.js" */
 import { number } from "../core/format.js";
+import { Blocks } from "../ui/blocks.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { cardView } from "./card.js";
@@ -26,6 +27,9 @@ export class Board {
   #seen;
   /** @type {string | undefined} A card that has just appeared. */
   #arrived;
+  #blocks = Object.fromEntries(
+    SECTIONS.map(([section]) => [section, new Blocks({ size: 20, height: 170, whole: 100 })]),
+  );
 
   /** @param {Desk} desk */
   constructor(desk) {
@@ -61,9 +65,9 @@ export class Board {
     }
   }
 
-  /** @type {(id: string) => HTMLElement | null | undefined} */
+  /** @param {string} id */
   find(id) {
-    return this.#element?.querySelector(`[data-card="${CSS.escape(id)}"]`);
+    return document.getElementById(`card-${id}`);
   }
 
   /** @param {Card} card Unfolds its section. */
@@ -86,6 +90,7 @@ export class Board {
     const open = !this.#folded.has(section);
     const onclick = () => (open ? this.#folded.add(section) : this.#folded.delete(section));
     const { ended, about } = this.desk.conversation;
+    const needed = [this.desk.chosen, this.#arrived].map((id) => cards.findIndex((card) => card.id === id));
     const none =
       ended || !about.understood ? "None." : "None yet. A card appears here when something is proposed.";
     return h(
@@ -105,7 +110,10 @@ export class Board {
       open &&
         section === "review" &&
         h("p.muted", {}, "The model is unsure of these. Confirm the ones that are right."),
-      open && (cards.length ? cards.map((card) => cardView(this.desk, card)) : h("p.muted", {}, none)),
+      open &&
+        (cards.length
+          ? this.#blocks[section].view(cards, needed, (card) => cardView(this.desk, card))
+          : h("p.muted", {}, none)),
     );
   }
 }

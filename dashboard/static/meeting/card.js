@@ -76,7 +76,7 @@ export function cardView({ conversation, explanations, chosen, actions }, card) 
           class: [card.kind, card.status, chosen === card.id && "chosen"].filter(Boolean).join(" "),
           tabindex: 0,
           "aria-label": `${capitalised(KIND_NAMES[card.kind])}: ${card.text}`,
-          "data-card": card.id,
+          id: `card-${card.id}`,
           onkeydown: (/** @type {KeyboardEvent} */ event) =>
             press(event, { ...keys, enter: event.target === event.currentTarget && show }),
           onclick: (/** @type {MouseEvent} */ { target }) =>

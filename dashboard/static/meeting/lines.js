@@ -7,8 +7,6 @@ import { h, memo } from "../ui/dom.js";
 
 /** @typedef {{lit: Set<string>, selected: Set<string>, cursor: string, selectable: boolean}} Emphasis */
 
-/** The browser lays out only the blocks that are near the screen, yet can search them all. */
-const BLOCK = 50;
 const LIKELY = 0.5;
 const FIRST_HUE = 270;
 /** Steps of this size keep any number of hues far apart. */
@@ -67,52 +65,32 @@ function speakerView(conversation, speaker) {
   return h("span.speaker", { vars: { hue }, title: name || null }, name);
 }
 
-/** @type {(conversation: Conversation, cards: Card[], emphasis: Emphasis) => Child} */
-export function linesView(conversation, cards, { lit, selected, cursor, selectable }) {
+/** @type {(conversation: Conversation, cards: Card[], emphasis: Emphasis) => (line: Line, at: number) => Child} */
+export function lineViewer(conversation, cards, { lit, selected, cursor, selectable }) {
   const { transcript, acts, about, names } = conversation;
   const marks = marksOf(cards);
-
-  /** @type {(line: Line, at: number) => [Line, number, string, boolean, boolean, boolean, boolean]} */
-  const describe = (line, at) => [
-    line,
-    at,
-    marks.get(line.id) ?? (about.understood ? likeliestAct(acts.get(line.id)) : ""),
-    at > 0 && conversation.name(transcript[at - 1].speaker) === conversation.name(line.speaker),
-    lit.has(line.id),
-    selected.has(line.id),
-    cursor === line.id,
-  ];
-
-  /** @param {ReturnType<typeof describe>} description */
-  const lineView = ([line, at, mark, continues, isLit, isSelected, isCursor]) =>
-    h(
-      "div.utterance",
-      {
-        key: line.id,
-        id: isCursor && "cursor",
-        class: [continues && "continues", isLit && "lit"].filter(Boolean).join(" "),
-        role: selectable && "option",
-        "aria-selected": selectable ? isSelected : null,
-        "data-at": at,
-      },
-      h("span.time", {}, clock(line.start)),
-      speakerView(conversation, line.speaker),
-      h("p", {}, line.text),
-      mark && chip(mark, TONES[mark]),
-    );
-
-  const blocks = [];
-  for (let first = 0; first < transcript.length; first += BLOCK) {
-    const lines = transcript.slice(first, first + BLOCK).map((line, at) => describe(line, first + at));
-    /** @type {unknown[]} */
-    const inputs = [names];
-    blocks.push(
-      memo(first, inputs.concat(...lines), () =>
-        h("div.block", { vars: { lines: lines.length } }, lines.map(lineView)),
+  return (line, at) => {
+    const mark = marks.get(line.id) ?? (about.understood ? likeliestAct(acts.get(line.id)) : "");
+    const continues =
+      at > 0 && conversation.name(transcript[at - 1].speaker) === conversation.name(line.speaker);
+    const [isLit, isSelected, isCursor] = [lit.has(line.id), selected.has(line.id), cursor === line.id];
+    return memo(line.id, [line, at, names, mark, continues, isLit, isSelected, isCursor], () =>
+      h(
+        "div.utterance",
+        {
+          id: isCursor && "cursor",
+          class: [continues && "continues", isLit && "lit"].filter(Boolean).join(" "),
+          role: selectable && "option",
+          "aria-selected": selectable ? isSelected : null,
+          "data-at": at,
+        },
+        h("span.time", {}, clock(line.start)),
+        speakerView(conversation, line.speaker),
+        h("p", {}, line.text),
+        mark && chip(mark, TONES[mark]),
       ),
     );
-  }
-  return blocks;
+  };
 }
 
 /** @type {(conversation: Conversation, interim: Interim) => Tag} Laid out as its final line will be. */

@@ -4,6 +4,9 @@ import { clock, count } from "../core/format.js";
 import { h, memo } from "../ui/dom.js";
 import { sectionOf, sensitivity } from "./sections.js";
 
+/** Cards of one kind that fall in the same slot share a mark. */
+const SLOTS = 200;
+
 /**
  * Where the decisions and action items fell: by time, or by line where the transcript has no times.
  * The keyboard reaches the same places through the cards.
@@ -20,23 +23,26 @@ export function timelineView(conversation, cards, chosen, show) {
     const found = timed
       ? (order[0] - first) / (last - first)
       : conversation.place(order) / Math.max(transcript.length - 1, 1);
-    // Rounded, so that a long meeting's marks don't all move with each new line.
-    return Math.min(Math.max(found, 0), 1).toFixed(3);
+    return Math.round(Math.min(Math.max(found, 0), 1) * SLOTS) / SLOTS;
   }
   const level = sensitivity();
   const marked = cards.filter((card) => card.kind !== "question" && sectionOf(card, level) === card.kind);
   const decisions = marked.filter((card) => card.kind === "decision").length;
-  const mark = (/** @type {Card} */ card) => {
-    const at = share(card);
-    return memo(card.id, [card, at, chosen === card.id], () =>
+  /** @type {Map<string, Card>} */
+  const slots = new Map();
+  for (const card of marked) {
+    const slot = `${card.kind} ${share(card)}`;
+    if (!slots.has(slot) || card.id === chosen) slots.set(slot, card);
+  }
+  const mark = (/** @type {[string, Card]} */ [slot, card]) =>
+    memo(slot, [card, chosen === card.id], () =>
       h("i", {
         class: `${card.kind} ${card.status}${chosen === card.id ? " chosen" : ""}`,
         title: `${clock(card.start)} ${card.text}`.trim(),
-        vars: { at },
+        vars: { at: share(card) },
         onclick: () => show(card),
       }),
     );
-  };
   return h(
     "div.timeline",
     {
@@ -44,7 +50,7 @@ export function timelineView(conversation, cards, chosen, show) {
       "aria-label": `Timeline of ${count(decisions, "decision")} and ${count(marked.length - decisions, "action item")}`,
     },
     h("span.time", {}, timed ? clock(first) : "Start"),
-    h("div", {}, marked.map(mark)),
+    h("div", {}, [...slots].map(mark)),
     h("span.time", {}, timed ? clock(last) : conversation.ended ? "End" : "Now"),
   );
 }

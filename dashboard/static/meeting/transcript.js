@@ -2,11 +2,12 @@
 /** @import { Card, CardKind, Line } from "../core/types.js" */
 import { capitalised, count } from "../core/format.js";
 import { may } from "../core/session.js";
+import { Blocks } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/controls.js";
-import { drawNow, h, memo } from "../ui/dom.js";
+import { drawNow, h } from "../ui/dom.js";
 import { press } from "../ui/keyboard.js";
 import { Scroller } from "../ui/scroller.js";
-import { evidenceOf, interimView, linesView } from "./lines.js";
+import { evidenceOf, interimView, lineViewer } from "./lines.js";
 import { KIND_NAMES } from "./sections.js";
 import { Selection } from "./selection.js";
 
@@ -15,6 +16,7 @@ const KINDS = /** @type {CardKind[]} */ (Object.keys(KIND_NAMES));
 /** The meeting's lines. For those who can edit, they are a list to pick from. */
 export class Transcript {
   #selectable = may("edit");
+  #blocks = new Blocks({ size: 50, height: 38, whole: 2000 });
 
   /**
    * @param {Conversation} conversation
@@ -39,17 +41,11 @@ export class Transcript {
       onclick: (/** @type {MouseEvent} */ event) => this.#click(event),
       onkeydown: (/** @type {KeyboardEvent} */ event) => this.#press(event),
     };
-    const said = memo("said", [conversation.number, chosen, selected, cursor], () =>
-      h(
-        "div",
-        {},
-        linesView(conversation, cards, {
-          lit: new Set(chosen && evidenceOf(chosen)),
-          selected,
-          cursor,
-          selectable,
-        }),
-      ),
+    const lit = new Set(chosen && evidenceOf(chosen));
+    const said = this.#blocks.view(
+      conversation.transcript,
+      [selection.place, chosen ? this.#placeOf(chosen) : 0],
+      lineViewer(conversation, cards, { lit, selected, cursor, selectable }),
     );
     // A screen reader would only be interrupted by text that is about to change.
     const heard = h(
@@ -82,7 +78,12 @@ export class Transcript {
 
   /** @param {Card} card */
   reveal(card) {
-    this.scroller.reveal(`[data-at="${this.conversation.place(this.conversation.orderOf(card))}"]`);
+    this.scroller.reveal(`[data-at="${this.#placeOf(card)}"]`);
+  }
+
+  /** @param {Card} card */
+  #placeOf(card) {
+    return this.conversation.place(this.conversation.orderOf(card));
   }
 
   /** @param {CardKind} kind From the selection, or else from the line that the keyboard is on. */

@@ -18,7 +18,8 @@ import { Transcript } from "./transcript.js";
 import { Explanations } from "./why.js";
 
 /** @type {(following: Following) => Body} */
-export function meetingBody({ conversation }) {
+export function meetingBody(following) {
+  const { conversation } = following;
   const corrections = new Corrections(conversation);
   const panes = new Panes("Transcript", "Cards");
   const transcript = new Transcript(conversation, (kind, lines, made) =>
@@ -66,7 +67,13 @@ export function meetingBody({ conversation }) {
       u: undo,
       "mod+z": undo,
     },
-    facts: () => h("span", {}, count(conversation.transcript.length, "utterance")),
+    facts: () => [
+      h("span", {}, count(conversation.transcript.length, "utterance")),
+      following.summary?.understood && [
+        h("span", {}, count(following.summary.decisions, "decision")),
+        h("span", {}, count(following.summary.action_items, "action item")),
+      ],
+    ],
     controls: () => [
       button("Present", { icon: "present", href: presenterLink(conversation.id) }),
       button("Copy minutes", { icon: "copy", onclick: () => copyMinutes(conversation) }),

@@ -56,9 +56,9 @@ export const drawNow = () => draw();
 export function render(root, view) {
   const focused = document.activeElement;
   roots.set(root, patchChildren(root, roots.get(root) ?? [], [view]));
-  // Moving an element takes the focus from it.
+  // Moving an element takes the focus from it, and one that changes parent is made again.
   if (focused instanceof HTMLElement && focused !== document.activeElement) {
-    focused.focus({ preventScroll: true });
+    (focused.isConnected ? focused : document.getElementById(focused.id))?.focus({ preventScroll: true });
   }
 }
 
