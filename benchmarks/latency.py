@@ -21,8 +21,7 @@ from aiokafka import AIOKafkaProducer
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks import load
-from benchmarks.load import PACE, Conversation
-from hearout.models.labels import WINDOW
+from benchmarks.load import FILL, PACE, Conversation
 from hearout.stream.kafka.brokers import Brokers
 from hearout.stream.messages import Utterance, encode
 from tests.services import eventually, status
@@ -73,7 +72,7 @@ def cluster(
 def _rounds(
     conversations: Sequence[Conversation], meetings: int, seconds: float, prefix: str = "meeting"
 ) -> list[list[Utterance]]:
-    length = WINDOW + _WARM_ROUNDS + max(round(seconds / PACE), 1)
+    length = FILL + _WARM_ROUNDS + max(round(seconds / PACE), 1)
     return list(load.rounds(load.recut(conversations, meetings, length), prefix))
 
 
@@ -81,18 +80,18 @@ def _measure(
     server: Server, others: dict[str, int], rounds: list[list[Utterance]], sender: Sender
 ) -> dict[str, Any]:
     eventually(lambda: status(f"{server.url}/healthz") == 200, "the server")
-    for batch in rounds[:WINDOW]:
+    for batch in rounds[:FILL]:
         server.client.post("/api/utterances", content=encode(batch)).raise_for_status()
     with server.store() as store:
         ids = [utterance.conversation for utterance in rounds[0]]
         eventually(
-            lambda: sum(each.utterances for each in store.summaries(ids).values()) == WINDOW * len(ids),
+            lambda: sum(each.utterances for each in store.summaries(ids).values()) == FILL * len(ids),
             "the windows to fill",
             _PATIENCE * 4,
         )
         after = {id_: summary.number for id_, summary in store.summaries(ids).items()}
     pids = {"server": server.process.pid, **others}
-    return asyncio.run(_play(server, pids, rounds[WINDOW:], after, sender))
+    return asyncio.run(_play(server, pids, rounds[FILL:], after, sender))
 
 
 async def _play(

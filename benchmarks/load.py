@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 
 from hearout.models import corpora
+from hearout.models.labels import WINDOW
 from hearout.stream.messages import Utterance
 from tests.services import Kafka, Redis, Worker
 
@@ -19,6 +20,8 @@ Conversation = Sequence[tuple[str | None, str]]
 MEETINGS = Path(__file__).parents[1] / "data/train"
 PACE = 2.0
 """Seconds between a meeting's utterances."""
+FILL = 2 * WINDOW
+"""Utterances after which a meeting's state has stopped growing."""
 
 
 def read(paths: Sequence[Path]) -> list[Conversation]:

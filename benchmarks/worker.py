@@ -10,8 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from benchmarks import load
-from benchmarks.load import Cluster, Conversation
-from hearout.models.labels import WINDOW
+from benchmarks.load import FILL, Cluster, Conversation
 from hearout.stream.kafka.brokers import Brokers
 from hearout.stream.kafka.producer import Producer
 from hearout.stream.messages import Utterance
@@ -20,6 +19,7 @@ from hearout.stream.stores.redis import RedisStore
 from tests.services import eventually
 
 _CHECKPOINTS = 10
+_RECEIVED = "total_net_input_bytes"
 
 
 def throughput(conversations: Sequence[Conversation]) -> dict[str, Any]:
@@ -43,18 +43,19 @@ def throughput(conversations: Sequence[Conversation]) -> dict[str, Any]:
 def memory(
     conversations: Sequence[Conversation], live: int = 1000, utterances: int = 100_000
 ) -> dict[str, Any]:
-    """Fills the windows of `live` conversations, then goes on to about `utterances` in all.
+    """Fills the windows of `live` conversations, and then goes on to about `utterances` in all.
 
     With so many, a batch seldom has two utterances of one conversation, which is a worker's dearest load.
     """
-    step = max((utterances // live - WINDOW) // _CHECKPOINTS, 1)
-    rounds = load.rounds(load.recut(conversations, live, WINDOW + step * _CHECKPOINTS))
+    step = max((utterances // live - FILL) // _CHECKPOINTS, 1)
+    rounds = load.rounds(load.recut(conversations, live, FILL + step * _CHECKPOINTS))
     with load.cluster() as cluster:
         pid, empty = cluster.pids["worker"], _redis_bytes(cluster)
         idle = load.megabytes(pid)
-        first = handled = _handle(cluster, (next(rounds) for _ in range(WINDOW)))
+        first = handled = _handle(cluster, (next(rounds) for _ in range(FILL)))
         sizes = {handled: load.megabytes(pid)}
         cpu, filled = load.cpu_seconds(cluster.pids), _redis_bytes(cluster)
+        written = _redis_bytes(cluster, _RECEIVED)
         for _ in range(_CHECKPOINTS):
             handled += _handle(cluster, (next(rounds) for _ in range(step)))
             sizes[handled] = load.megabytes(pid)
@@ -68,6 +69,9 @@ def memory(
             "utterances_per_cpu_second": round(1000 / spent["worker"]),
             "cpu_ms_per_utterance": spent,
             "redis_bytes_per_utterance": round(growth),
+            "redis_bytes_written_per_utterance": round(
+                (_redis_bytes(cluster, _RECEIVED) - written) / (handled - first)
+            ),
             "redis_bytes_per_conversation": round((filled - empty - growth * first) / live),
         }
 
@@ -88,8 +92,8 @@ def _stored(store: RedisStore) -> int:
     return sum(each.utterances for each in store.find(Query(limit=10**9)).conversations)
 
 
-def _redis_bytes(cluster: Cluster) -> int:
-    return cluster.redis.client.info("memory")["used_memory"]
+def _redis_bytes(cluster: Cluster, measure: str = "used_memory") -> int:
+    return cluster.redis.client.info()[measure]
 
 
 def _topic_bytes(cluster: Cluster, name: str) -> int:

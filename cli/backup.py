@@ -1,5 +1,6 @@
 """`hearout backup`: saves a store to a file, and restores one, in either shape."""
 
+import os
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -30,8 +31,8 @@ def create(file: Annotated[Path, typer.Argument(help="A new file.")], *, shape: 
     if shape.kafka or shape.redis:
         with closing(shape.redis_store()) as redis:
             place = inbox.place(shape.brokers(), redis)  # first, so that the copy holds all that came before
-    elif not (shape.folder() / FILE).is_file():
-        raise InputError(f"There is no store in {shape.folder()}. Check --data.")
+    elif not os.access(shape.folder() / FILE, os.R_OK):
+        raise InputError(f"There is no store in {shape.folder()} that you can read. Check --data.")
     with closing(shape.store()) as store:
         copying.save(store, file, place)
         print(f"Saved {_held(store)} to {file} ({file.stat().st_size / 1e6:,.1f} MB).")

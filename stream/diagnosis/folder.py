@@ -16,7 +16,7 @@ _SPARE = 500_000_000
 
 def check(folder: Path) -> Iterator[Finding]:
     path = folder.absolute() / FILE
-    nearest = next(each for each in path.parents if os.path.exists(each))  # noqa: PTH110 (Path's can raise)
+    nearest = next(each for each in path.parents if os.access(each, os.F_OK))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         yield Finding("problem", f"{nearest} is not a folder that you can write to. Choose another --data.")
         return
@@ -32,6 +32,9 @@ def check(folder: Path) -> Iterator[Finding]:
 
 
 def _file(path: Path, size: int) -> Iterator[Finding]:
+    if not os.access(path, os.R_OK | os.W_OK):
+        yield Finding("problem", f"You can't write to {path}. Run hearout as its owner.")
+        return
     with closing(Connection(path, "BEGIN")) as connection:
         [(found,)] = connection.run("PRAGMA user_version")
         require_readable(found, path)

@@ -50,7 +50,9 @@ def _syncing(client: Any) -> Iterator[Finding]:
         yield Finding("ok", "Redis puts each write on disk before it answers.")
     elif setting:
         yield Finding(
-            "warning", "If its machine fails, Redis loses its last writes. Set `appendfsync always`."
+            "warning",
+            "If its machine fails, Redis loses its last writes. Workers replay speech, "
+            "but not changes to tokens. Set `appendfsync always`.",
         )
     else:
         yield Finding("warning", "Redis won't show its settings. Check that it has `appendfsync always`.")

@@ -1,4 +1,5 @@
 import shutil
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -15,7 +16,7 @@ from hearout.stream.kafka.dead_letters import dead_letter
 from hearout.stream.kafka.producer import Producer, Record
 from hearout.stream.stores.redis import RedisStore
 from hearout.stream.stores.sqlite import FILE, SqliteStore
-from tests.services import Redis, eventually, free_port
+from tests.services import Redis, eventually
 
 
 def complaints(check):
@@ -99,8 +100,10 @@ def test_redis_that_hides_its_settings_is_still_checked(tmp_path):
 
 
 def test_unreachable_redis_is_named_without_its_password(hearout, at_kafka):
-    port = free_port()
-    failed, said = hearout("doctor", *at_kafka, "--redis", f"redis://:hunter2@127.0.0.1:{port}")
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        port = silent.getsockname()[1]
+        failed, said = hearout("doctor", *at_kafka, "--redis", f"redis://:hunter2@127.0.0.1:{port}")
     assert failed and f"Redis at 127.0.0.1:{port}" in said and "hunter2" not in said
 
 
