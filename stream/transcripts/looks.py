@@ -60,7 +60,7 @@ def look(label: str) -> Look:
     name = _ASIDE.sub("", label).strip() or label
     words = _WORD.findall(name)
     if not words:
-        return Look.CLAUSE if name.isdigit() else Look.HEADING
+        return Look.CLAUSE
     lowered = [word.lower().replace("’", "'").rstrip(".") for word in words]
     lowered = [word for word in lowered if len(word) > 1] or lowered  # as in Option A
     content = [word for word in lowered if word not in _GRAMMAR]

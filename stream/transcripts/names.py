@@ -108,7 +108,7 @@ def _speaks_among_many(label: str, said: list[str], generated: bool) -> bool:
     """Display names can be anything, so where most lines have one, an odd label that recurs is one too."""
     match look(label):
         case Look.HEADING:
-            return False
+            return generated and len(said) > 2
         case Look.CLAUSE:
             words = label.split()
             return len(said) > 2 or (generated and sum(word[0].isupper() for word in words) * 2 > len(words))

@@ -110,3 +110,10 @@ def test_monologue_longer_than_an_utterance_may_be_is_kept_whole():
     (said,) = read(f"Ada: {text}".encode(), "talk.txt")
     assert len(said) > 1
     assert " ".join(each.text for each in said) == text
+
+
+@pytest.mark.parametrize("name", ["🙂", "Link", "4417", "the one in the back room"])
+def test_any_display_name_that_recurs_in_captions_is_a_speaker(name):
+    turns = [Turn(speaker, at, at + 1, "Yes.") for at, speaker in enumerate(["Ada", name] * 3)]
+    (said,) = read(written("zoom_vtt", turns), "sync.vtt")
+    assert [(each.speaker, each.text) for each in said] == [(turn.speaker, "Yes.") for turn in turns]
