@@ -80,7 +80,8 @@ def _validate(corpora: "Corpora", folder: Path) -> None:
     from hearout.stream.evaluation.calibration import calibrate
     from hearout.stream.evaluation.report import report
 
-    predictor, scores = Predictor(folder), {}
+    predictor = Predictor(folder)
+    scores: dict[str, float] = {}
     validation = [each for each in corpora.meetings if each.split == "validation"]
     predictor.manifest = replace(predictor.manifest, cards=calibrate(validation, predictor))
     for title, count, figures in report(corpora, predictor, ["validation"]):

@@ -100,7 +100,7 @@ def _gather(records: dict[str, dict[str, Any]], record: dict[str, Any], place: s
     if "labels_for" in record:
         records.setdefault(record["labels_for"], {}).update(record, split=split, place=place)
     elif split == "unlabelled":
-        kept = {name: record[name] for name in ("id", "source", "utterances") if name in record}
+        kept = {name: value for name, value in record.items() if name in ("id", "source", "utterances")}
         records.setdefault(record.get("id", place), {}).update(kept)
     else:
         records[place] = {**record, "split": split, "place": place}

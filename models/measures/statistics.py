@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 T = TypeVar("T")
 _RESAMPLES = 300
@@ -40,9 +40,9 @@ def average_precision(truth: ArrayLike, scores: ArrayLike) -> float:
 
 
 def spearman(pairs: ArrayLike) -> float:
-    def ranks(values: ArrayLike) -> ArrayLike:
+    def ranks(values: ArrayLike) -> NDArray[np.float64]:
         _, level, ties = np.unique(values, return_inverse=True, return_counts=True)
-        middles: ArrayLike = (ties.cumsum() - ties / 2)[level]
+        middles: NDArray[np.float64] = (ties.cumsum() - ties / 2)[level]
         return middles
 
     one, other = map(ranks, np.transpose(pairs))

@@ -83,7 +83,7 @@ def _nugget_error(logits: Tensor, wanted: Tensor) -> Tensor:
     """Cross-entropy learns fast, and Jensen-Shannon divergence is what is measured."""
     found = logits.softmax(-1)
     entropy = [-(each * (each + 1e-8).log()).sum(-1) for each in ((found + wanted) / 2, found, wanted)]
-    divergence = entropy[0] - (entropy[1] + entropy[2]) / 2
+    divergence: Tensor = entropy[0] - (entropy[1] + entropy[2]) / 2
     return _ENTROPY * -(wanted * logits.log_softmax(-1)).sum(-1) + 4 * divergence
 
 

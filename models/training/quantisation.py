@@ -7,7 +7,7 @@ has been moved into the weights (SmoothQuant, Xiao et al. 2023).
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import numpy as np
 import onnx
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 Floats = NDArray[np.float32]
+Input = str | NDArray[np.generic]
 _WEIGHT_LEVELS = 63  # seven bits: with eight, processors that lack VNNI saturate
 
 
@@ -26,12 +27,11 @@ def quantise(model: onnx.ModelProto, samples: Iterable[NDArray[np.int64]]) -> on
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in constants:
             products[node.input[0]].append(node)
+    biased = _biased(graph, {node.output[0] for group in products.values() for node in group}, constants)
     ranges = _ranges(model, list(products), samples)
     nodes: list[onnx.NodeProto] = []
 
-    def emit(
-        op: str, inputs: list[str | NDArray[np.generic]], output: str = "", **attributes: int | str
-    ) -> str:
+    def emit(op: str, inputs: list[Input], output: str = "", **attributes: int | str) -> str:
         output = output or f"int8_{len(nodes)}"
         names = [each if isinstance(each, str) else f"{output}_{at}" for at, each in enumerate(inputs)]
         constants.update(
@@ -42,15 +42,15 @@ def quantise(model: onnx.ModelProto, samples: Iterable[NDArray[np.int64]]) -> on
 
     for node in graph.node:
         source = node.input[0] if node.input else ""
-        if (
-            node.op_type == "Gather" and source in constants and constants[source].size > 1e6
-        ):  # word embeddings
+        if node.op_type == "Gather" and np.size(constants.get(source, 0)) > 1e6:  # the word embeddings
             table, scales = _rounded(constants[source], axis=1, levels=127)
             rows = emit("Cast", [emit("Gather", [table, node.input[1]])], to=onnx.TensorProto.FLOAT)
             emit("Mul", [rows, emit("Gather", [scales, node.input[1]])], node.output[0])
+        elif node.op_type == "Add" and not biased.keys().isdisjoint(node.input):
+            continue
         elif node not in products.get(source, []):
             nodes.append(node)
-        elif node is products[source][0] or node == products[source][0]:
+        elif node == products[source][0]:
             low, high = ranges[source]
             weights = [constants[product.input[1]] for product in products[source]]
             smoothing = np.sqrt(np.maximum(np.maximum(-low, high), 1e-3) / np.abs(np.hstack(weights)).max(1))
@@ -60,8 +60,9 @@ def quantise(model: onnx.ModelProto, samples: Iterable[NDArray[np.int64]]) -> on
             rounded = emit("QuantizeLinear", [emit("Mul", [source, 1 / smoothing]), scale, zero])
             for product, weight in zip(products[source], weights, strict=True):
                 matrix, scales = _rounded(weight * smoothing[:, None], axis=0, levels=_WEIGHT_LEVELS)
-                inputs = [rounded, matrix, scale, scales[0], zero]
-                emit("MatMulIntegerToFloat", inputs, product.output[0], domain="com.microsoft")
+                bias, output = biased.get(product.output[0], ("", product.output[0]))
+                inputs: list[Input] = [rounded, matrix, scale, scales[0], zero, "", bias]
+                emit("MatMulIntegerToFloat", inputs, output, domain="com.microsoft")
 
     used = {name for node in nodes for name in node.input}
     kept = [numpy_helper.from_array(array, name) for name, array in constants.items() if name in used]
@@ -70,6 +71,16 @@ def quantise(model: onnx.ModelProto, samples: Iterable[NDArray[np.int64]]) -> on
     )
     opsets = {opset.domain: opset for opset in [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]}
     return helper.make_model(rewritten, opset_imports=list(opsets.values()), ir_version=model.ir_version)
+
+
+def _biased(
+    graph: onnx.GraphProto, products: set[str], constants: Container[str]
+) -> dict[str, tuple[str, str]]:
+    """For each product that is followed by a bias, the names of the bias and the sum. One kernel does both."""
+    sums = [(*node.input, node.output[0]) for node in graph.node if node.op_type == "Add"]
+    return {
+        product: (bias, total) for bias, product, total in sums if product in products and bias in constants
+    }
 
 
 def _rounded(matrix: Floats, axis: int, levels: int) -> tuple[NDArray[np.int8], Floats]:
@@ -85,7 +96,7 @@ def _ranges(
     probe.CopyFrom(model)
     probe.graph.output.extend(helper.make_empty_tensor_value_info(name) for name in names)
     session = onnxruntime.InferenceSession(probe.SerializeToString())
-    extremes = defaultdict(list)
+    extremes: dict[str, list[Floats]] = defaultdict(list)
     for tokens in samples:
         for name, values in zip(names, session.run(names, {"tokens": tokens}), strict=True):
             channels = values.reshape(-1, values.shape[-1])

@@ -30,7 +30,8 @@ _WHEN = (
     rf"(?:(?:this|next) )?{_DAY}(?:[’']s {_OCCASION})?(?: {_PART})?"
     rf"|tomorrow(?: {_PART})?|today|tonight|(?:this|next) (?:{_PART}|{_PERIOD})"
     rf"|(?:the )?end of (?:the |this |next )?(?:{_PERIOD}|play|{_MONTH}|today)"
-    rf"|first thing(?: tomorrow| (?:on )?{_DAY}| in the morning)?|(?:straight|right) (?:away|after this)|asap|eod"
+    rf"|first thing(?: tomorrow| (?:on )?{_DAY}| in the morning)?"
+    r"|(?:straight|right) (?:away|after this)|asap|eod"
     rf"|(?:in|within) (?:the next )?{_COUNT} (?:minute|hour|day|week|month)s?|within the (?:hour|{_PERIOD})"
     rf"|in the {_PART}|(?:at|over) (?:the weekend|lunch)"
 )

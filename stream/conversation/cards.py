@@ -16,7 +16,7 @@ _DOUBTFUL = 0.5
 """A candidate with this share of the confidence that a card needs is kept for review."""
 _SURE = 0.8
 _RECAP = 0.25
-_RECAP_LIKENESS, _REPEAT_LIKENESS = 0.25, 0.7
+_RECAP_LIKENESS, _REPEAT_LIKENESS = 0.3, 0.9
 _OBJECTION = 2
 """Pieces to wait before silence is taken for consent."""
 _REMEMBERED = 24

@@ -27,7 +27,7 @@ TARGETS: dict[CardKind, Callable[[Meeting], list[Target] | None]] = {
     "action_item": cards.action_targets,
     "question": cards.question_targets,
 }
-_NAMES = {"decision": "card", "action_item": "action item", "question": "open question"}
+_NAMES: dict[CardKind, str] = {"decision": "card", "action_item": "action item", "question": "open question"}
 _BASELINE_SECONDS = 90
 
 
@@ -79,7 +79,7 @@ def figures(meetings: Sequence[Meeting], predictor: Predictor) -> Iterator[Figur
     played = play(meetings, predictor)
     yield from card_figures(played)
     yield from act_figures(played)
-    if delays := [found for each in played if (found := _delays(each))]:
+    if delays := list(filter(None, map(_delays, played))):
         yield figure(
             "utterances from agreement to card, median", lambda all_: np.median(np.concatenate(all_)), delays
         )
@@ -102,7 +102,7 @@ def figures(meetings: Sequence[Meeting], predictor: Predictor) -> Iterator[Figur
     ]
     yield figure("cards that stay with topic words swapped", cards.recall, stayed)
     for field in ("owner", "due"):
-        if right := [found for each in played if (found := _details(each, field))]:
+        if right := list(filter(None, (_details(each, field) for each in played))):
             yield figure(
                 f"action items found whose {field} is right", lambda all_: np.concatenate(all_).mean(), right
             )

@@ -21,7 +21,9 @@ def test_the_projects_own_data_loads_and_holds_trades_out():
     corpora = load([DATA])
     assert {each.split for each in corpora.meetings} == {"train", "validation", "test"}
     trades = {
-        split: {json.loads(line)["trade"] for path in (DATA / split).iterdir() for line in path.open()}
+        split: {
+            json.loads(line).get("trade") for path in (DATA / split).iterdir() for line in path.open("rb")
+        }
         for split in ("train", "test")
     }
     assert not trades["train"] & trades["test"]
