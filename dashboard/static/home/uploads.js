@@ -87,7 +87,7 @@ function outcome(id, { file, sent, error, made }) {
     const retry = unread
       ? button("Set options", { onclick: () => askOptions(id, file) })
       : button("Try again", { onclick: () => send(file, {}, id) });
-    return [h("span.failure", {}, messageOf(error)), retry, close];
+    return [h("span.failure", {}, messageOf(error).replace(`${file.name}: `, "")), retry, close];
   }
   if (!made) {
     return [

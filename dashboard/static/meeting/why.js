@@ -60,7 +60,7 @@ export function whyView(conversation, { utterances, problem }) {
     "p.muted",
     {},
     h("mark.for", {}, "Shaded"),
-    " words weighed for this card, the darkest most. ",
+    " words weighed for this card, the strongest shade most. ",
     h("mark.against", {}, "Underlined"),
     " ones weighed against it.",
   );
