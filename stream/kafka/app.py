@@ -144,6 +144,7 @@ class App(faust.App):
             broker_max_poll_records=BATCH,
             consumer_max_fetch_size=_PARTITION_BYTES,
             consumer_auto_offset_reset="earliest",
+            consumer_metadata_max_age_ms=5000,  # or a partition that it had not heard of waits five minutes
             table_standby_replicas=0,
             topic_allow_declare=False,
             topic_disable_leader=True,

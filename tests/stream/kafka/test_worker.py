@@ -88,6 +88,20 @@ def test_any_compression_is_read_and_an_aborted_transaction_is_not(worker, kafka
     eventually(lambda: texts(store) == expected, "an emptied Redis to be filled again")
 
 
+def test_added_partition_is_read(worker, kafka, brokers, store):
+    async def produce():
+        async with AIOKafkaProducer(bootstrap_servers=kafka.hosts) as client:
+            await client.send_and_wait(
+                brokers.utterances, b'{"conversation": "c", "text": "Hi."}', partition=1
+            )
+
+    with topics.administering(brokers) as admin:
+        admin.create_partitions({brokers.utterances: 2})
+        eventually(lambda: len(admin.describe_topics([brokers.utterances])[0]["partitions"]) == 2)
+    asyncio.run(produce())
+    eventually(lambda: texts(store) == ["Hi."], "the record")
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [(("--kafka", "kafka://127.0.0.1"), "not a list of brokers"), (("--kafka-user", "mina"), "go together")],
