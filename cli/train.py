@@ -61,8 +61,15 @@ def train(
     chosen = recipe.Recipe(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
     own = all(each.corpus == "own" for kind in (corpora.meetings, corpora.chats) for each in kind)
     work = out.resolve().with_name(f"{out.resolve().name}.checkpoints")
+    tuning = base or (own and not encoder)
+    if tuning and (
+        unused := [name for name in ("epochs", "rate", "depth", "width") if given[name] is not None]
+    ):
+        raise InputError(
+            f"--{unused[0]} sets how an encoder is trained, and tuning keeps the bundle's. Add --encoder."
+        )
     with _progress() as progress:
-        if base or (own and not encoder):
+        if tuning:
             folder = recipe.tune(corpora, base or bundle.DEFAULT, chosen, work, progress)
         else:
             folder = recipe.train(corpora, chosen, work, progress)

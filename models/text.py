@@ -9,9 +9,14 @@ _PACKED_WORDS = 28
 # Eight characters a word is beyond English, so only unbroken strings such as pasted keys meet this.
 _PIECE_CHARACTERS = 8 * PIECE_WORDS
 
+NUMBER = (
+    r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+    r"|(?:twen|thir|fou?r|fif|six|seven|eigh|nine)t(?:een|y)|hundred|thousand)"
+)
+
 _SENTENCE_END = re.compile(r"(?<=[.?!…])\s+")
-_FILLER = re.compile(r"(?<![\w-])(?:u+[mh]+|erm?)(?![\w'-])[,.…]*", re.IGNORECASE)
-_STUTTER = re.compile(r"\b([a-z']+)(?:[,…]? \1\b(?!'))+", re.IGNORECASE)
+_FILLER = re.compile(r"(?<![\w-])(?:(?i:u+[mh]+)|[Ee]rm?)(?![\w'-])[,.…]*")
+_STUTTER = re.compile(rf"\b(?!{NUMBER}\b)([a-z']+)(?:[,…]? \1\b(?!'))+", re.IGNORECASE)
 _PAUSE = re.compile(r"[,;\"“”…—–()*>]+|\.{2,}|(?<!\S)-+|-+(?!\S)")
 
 

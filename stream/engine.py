@@ -144,11 +144,8 @@ def _marked(delivery: Delivery) -> _Marked:
     identity: object = delivery.key
     if isinstance(message, Utterance) and (message.id or message.start is not None):
         said = (message.speaker, message.text, message.role, message.final, message.private)
-        identity = (
-            message.id,
-            *said,
-            *(None if at is None else float(at) for at in (message.start, message.end)),
-        )
+        times = (None if at is None else float(at) for at in (message.start, message.end))
+        identity = (message.id, *said, *times, *([float(message.revision)] if message.revision else []))
     id_ = message.id if isinstance(message, Utterance | Retract) else None
     return _Marked(delivery, _digest(identity), _digest([id_]), _digest({"early": delivery.key}))
 

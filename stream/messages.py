@@ -35,6 +35,8 @@ class Utterance(_Message, frozen=True, kw_only=True):
     role: Role | None = None
     private: bool = False
     """A note that the customer never saw. Like a chat's line with no role, it is shown but is not a turn."""
+    revision: float | None = None
+    """Tells a return to an earlier wording from that wording sent twice. Any number not used before."""
 
     def __post_init__(self) -> None:
         if self.final and not self.text.strip():

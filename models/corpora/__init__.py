@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +16,7 @@ from hearout.models.corpora.dialogues import Chat, Meeting, Remark, Split
 from hearout.models.errors import InputError
 
 _PATTERNS = ("*.jsonl", "*.jsonl.gz", "*.json", "*.json.gz", "*deepdecision.txt", "ami_*.zip", "ICSI*.zip")
+_STC3, _STC3_CHINESE = (re.compile(rf"(?:train|dev|test)\w*_{each}\.json(?!l)") for each in ("en", "cn"))
 
 
 @dataclass
@@ -58,7 +60,7 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
             raise InputError(f"{path} does not exist.")
         found = {file for pattern in _PATTERNS for file in path.rglob(pattern)} if path.is_dir() else {path}
         # The model is English, and STC-3's Chinese dialogues include the originals of its English ones.
-        yield from sorted(file for file in found if "_cn." not in file.name)
+        yield from sorted(file for file in found if not _STC3_CHINESE.match(file.name))
 
 
 def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -88,7 +90,9 @@ def _split(path: Path) -> Split:
 def _chats(record: dict[str, Any], place: str, path: Path) -> list[Chat]:
     if "dialog" in record:
         return [chat] if (chat := maia.chat(record)) else []
-    corpus = "everyday" if record.get("written_by") == "model" else "stc3" if "_en." in path.name else "own"
+    corpus = (
+        "everyday" if record.get("written_by") == "model" else "stc3" if _STC3.match(path.name) else "own"
+    )
     try:
         return [stc3.chat(msgspec.convert(record, stc3.Record), corpus, _split(path))]
     except msgspec.ValidationError as error:
@@ -114,12 +118,14 @@ def _whole(record: dict[str, Any]) -> bool:
 def _meeting(record: dict[str, Any]) -> Meeting:
     if record.get("written_by") == "model":
         record["corpus"] = "everyday"
-    elif isinstance(record.get("source"), dict):
-        record |= {"corpus": "open", "organisation": record["source"].get("repo", "")}
+    elif isinstance(record.get("source"), dict) and "repo" in record["source"]:
+        record |= {"corpus": "open", "organisation": record["source"]["repo"]}
     try:
         meeting = msgspec.convert(record, Meeting)
     except msgspec.ValidationError as error:
         raise InputError(f"{record['place']}: {error}") from error
+    if not meeting.utterances:
+        raise InputError(f"{record['place']}: a meeting needs at least one utterance.")
     passages = [*(meeting.action_items or []), *(meeting.open_questions or [])]
     cited = [at for decision in meeting.decisions for at in decision.issue + decision.stated]
     for at in cited + [at for passage in passages for at in passage.utterances]:

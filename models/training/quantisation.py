@@ -76,7 +76,7 @@ def quantise(model: onnx.ModelProto, samples: Iterable[NDArray[np.int64]]) -> on
 def _biased(
     graph: onnx.GraphProto, products: set[str], constants: Container[str]
 ) -> dict[str, tuple[str, str]]:
-    """For each product that is followed by a bias, the names of the bias and the sum. One kernel does both."""
+    """For each product that a bias follows, the names of the bias and the sum. One kernel does both."""
     sums = [(*node.input, node.output[0]) for node in graph.node if node.op_type == "Add"]
     return {
         product: (bias, total) for bias, product, total in sums if product in products and bias in constants

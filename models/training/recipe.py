@@ -112,7 +112,7 @@ def tune(corpora: Corpora, base: Path, recipe: Recipe, work: Path, progress: Pro
 
 
 def _examples(corpora: Corpora) -> list[Example]:
-    examples = [from_meeting(each) for each in corpora.meetings if each.split == "train" and each.utterances]
+    examples = [from_meeting(each) for each in corpora.meetings if each.split == "train"]
     examples += [from_chat(chat) for chat in corpora.chats if chat.split == "train"]
     if not examples:
         raise InputError("Nothing is left to train on: all of this data is for validation or testing.")

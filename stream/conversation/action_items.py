@@ -2,7 +2,9 @@
 
 import re
 
+from hearout.models.text import NUMBER
 from hearout.stream.conversation.state import Piece
+from hearout.stream.conversation.vocabulary import DAY, MONTH
 
 _VOLUNTEERS = re.compile(
     r"\b(?:i[’']?ll|i will|i shall|i can(?![’']t)|i could|i[’']?m (?:going|gonna|on it|happy)|let me(?! know)"
@@ -17,9 +19,7 @@ _NAME = (
 )
 _ASSIGNS = re.compile(rf"\b({_NAME})(?:,? (?:can|could|would|will) you|, please| will| is going to|[’']ll)\b")
 
-_DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-_MONTH = r"(?:january|february|march|april|may|june|july|august|september|october|november|december)"
-_COUNT = r"(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|a couple of|a few|\d+)"
+_COUNT = rf"(?:an?|{NUMBER}|a couple of|a few|\d+)"
 _ORDINAL = r"(?:\d+(?:st|nd|rd|th)|(?:twenty[- ])?(?:first|second|third|[a-z]{3,8}th))"
 _PART = r"(?:morning|afternoon|evening|night|lunchtime)"
 _PERIOD = r"(?:day|week|weekend|month|quarter|year|term|sprint|shift)"
@@ -27,17 +27,17 @@ _OCCASION = (
     r"(?:meeting|call|stand-?up|session|lunch|dinner|break|opening|closing|close|noon|midday|midnight)"
 )
 _WHEN = (
-    rf"(?:(?:this|next) )?{_DAY}(?:[’']s {_OCCASION})?(?: {_PART})?"
+    rf"(?:(?:this|next) )?{DAY}(?:[’']s {_OCCASION})?(?: {_PART})?"
     rf"|tomorrow(?: {_PART})?|today|tonight|(?:this|next) (?:{_PART}|{_PERIOD})"
-    rf"|(?:the )?end of (?:the |this |next )?(?:{_PERIOD}|play|{_MONTH}|today)"
-    rf"|first thing(?: tomorrow| (?:on )?{_DAY}| in the morning)?"
+    rf"|(?:the )?end of (?:the |this |next )?(?:{_PERIOD}|play|{MONTH}|today)"
+    rf"|first thing(?: tomorrow| (?:on )?{DAY}| in the morning)?"
     r"|(?:straight|right) (?:away|after this)|asap|eod"
     rf"|(?:in|within) (?:the next )?{_COUNT} (?:minute|hour|day|week|month)s?|within the (?:hour|{_PERIOD})"
     rf"|in the {_PART}|(?:at|over) (?:the weekend|lunch)"
 )
 _DEADLINE = (
     rf"(?:the |our |this |next )*{_OCCASION}|the (?:weekend|{_PART})"
-    rf"|(?:the )?{_ORDINAL}(?: of {_MONTH})?|{_MONTH}(?: \d+\w*)?"
+    rf"|(?:the )?{_ORDINAL}(?: of {MONTH})?|{MONTH}(?: \d+\w*)?"
     rf"|(?:half )?(?!an?\b){_COUNT}(?:[:.]\d\d)?(?: ?[ap]m| o[’']clock)?(?: today| tomorrow)?"
     r"|(?:i|you|we) (?:go home|go|leave)"
 )

@@ -1,6 +1,7 @@
 """Brings a meeting's cards into line with its scores, and leaves people's own cards alone."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from hearout.stream.conversation import evidence, wording
 from hearout.stream.conversation.context import Context
 from hearout.stream.conversation.evidence import Candidate
 from hearout.stream.conversation.state import Piece
-from hearout.stream.conversation.vocabulary import Vocabulary, vocabulary
+from hearout.stream.conversation.vocabulary import Vocabulary, conflict, vocabulary
 from hearout.stream.events import Card, CardKind, Status
 
 _DOUBTFUL = 0.5
@@ -103,31 +104,54 @@ def _redraw(
         for card in known
         if card.locked or card.anchor not in redrawn
     ]
-    for candidate in found:
-        calibration = context.model.manifest.cards[candidate.kind]
-        confidence, needed = (
-            candidate.confidence(calibration),
-            context.settings.threshold(calibration.threshold),
-        )
-        recap = candidate.kind == "decision" and candidate.peak(RECAP) > max(
-            candidate.peak(RESOLUTION), _RECAP
-        )
-        if confidence < (needed if candidate.kind == "question" else _DOUBTFUL * needed) and not recap:
-            continue
-        card = wording.card(candidate, confidence, words)
-        if any(other.locked and _overlap(card, other) for other in kept):
-            continue
+    drafts = [draft for candidate in found if (draft := _draft(context, candidate, words, live))]
+    for locked in (card for card in known if card.locked):
+        drafts = _unclaimed(drafts, locked, words)
+    for card, recap, earned in drafts:
         if (at := _original(card, kept, words, recap)) is not None:
             if not kept[at].locked:
                 kept[at] = _restating(kept[at], [*kept[at].restated, card.anchor])
-        elif confidence >= _DOUBTFUL * needed:
-            earlier = next((other for other in outdated if _overlap(card, other)), None)
-            if earlier:
-                outdated.remove(earlier)
-            id_ = earlier.id if earlier else context.new_id(_PREFIXES[card.kind])
-            card = replace(card, id=id_, status=_status(card, candidate, needed, live))
-            kept.append(earlier if earlier and _much_the_same(earlier, card) else card)
+        elif not earned:
+            continue
+        elif earlier := _likest(card, outdated, words):
+            outdated.remove(earlier)
+            card = _restating(replace(card, id=earlier.id), set(earlier.restated) - redrawn)
+            kept.append(earlier if _much_the_same(earlier, card) else card)
+        else:
+            kept.append(replace(card, id=context.new_id(_PREFIXES[card.kind])))
     return kept
+
+
+class _Draft(NamedTuple):
+    card: Card
+    recap: bool
+    earned: bool
+    """False for a recap that is too faint to stand without an earlier card."""
+
+
+def _draft(context: Context, candidate: Candidate, words: Vocabulary, live: bool) -> _Draft | None:
+    calibration = context.model.manifest.cards[candidate.kind]
+    confidence, needed = candidate.confidence(calibration), context.settings.threshold(calibration.threshold)
+    recap = candidate.kind == "decision" and candidate.peak(RECAP) > max(candidate.peak(RESOLUTION), _RECAP)
+    earned = confidence >= (needed if candidate.kind == "question" else _DOUBTFUL * needed)
+    if not (earned or recap):
+        return None
+    card = wording.card(candidate, confidence, words)
+    return _Draft(replace(card, status=_status(card, candidate, needed, live)), recap, earned)
+
+
+def _unclaimed(drafts: list[_Draft], locked: Card, words: Vocabulary) -> list[_Draft]:
+    """A person's card stands in for those that it overlaps, but for only one in each long utterance."""
+    claimed = [
+        _likest(locked, [other.card for other in drafts if other.card.anchor == draft.card.anchor], words)
+        for draft in drafts
+    ]
+    return [draft for draft in drafts if draft.card not in claimed]
+
+
+def _likest(card: Card, others: list[Card], words: Vocabulary) -> Card | None:
+    overlapping = [other for other in others if _overlap(card, other) or _overlap(other, card)]
+    return max(overlapping, key=lambda other: words.likeness(card.text, other.text), default=None)
 
 
 def _much_the_same(old: Card, new: Card) -> bool:
@@ -140,9 +164,7 @@ def _restating(card: Card, utterances: Sequence[str] | set[str]) -> Card:
 
 
 def _overlap(card: Card, other: Card) -> bool:
-    return (
-        card.anchor in (other.anchor, *other.utterances, *other.restated) or other.anchor in card.utterances
-    )
+    return card.anchor in (other.anchor, *other.utterances, *other.restated)
 
 
 def _original(card: Card, earlier: list[Card], words: Vocabulary, recap: bool) -> int | None:
@@ -152,12 +174,9 @@ def _original(card: Card, earlier: list[Card], words: Vocabulary, recap: bool) -
         for at, other in enumerate(earlier)
         if other.status in ("decided", "dismissed") and card.owner in (None, other.owner)
     }
-    best = max(likeness, key=likeness.__getitem__, default=None)
-    return (
-        best
-        if best is not None and likeness[best] >= (_RECAP_LIKENESS if recap else _REPEAT_LIKENESS)
-        else None
-    )
+    alike = [at for at in likeness if likeness[at] >= (_RECAP_LIKENESS if recap else _REPEAT_LIKENESS)]
+    same = [at for at in alike if not conflict(card.text, earlier[at].text)]
+    return max(same, key=likeness.__getitem__, default=None)
 
 
 def _status(card: Card, candidate: Candidate, needed: float, live: bool) -> Status:

@@ -39,10 +39,9 @@ def rebuild(context: Context, since: tuple[float, int], now: float) -> None:
         _extend(context, line, line.role)
         if at >= unchanged:
             likeliest = _score(context, line.role)
-    if lines:
-        _review(context, likeliest, now)
-    else:
+    if not lines:
         context.emit(Emptied())
+    _review(context, likeliest, now)
 
 
 def _extend(context: Context, line: Line, role: Role) -> None:
@@ -94,6 +93,7 @@ def _score(context: Context, role: Role) -> list[str]:
 
 def _review(context: Context, likeliest: list[str], now: float) -> None:
     summary = context.state.summary
-    waits = context.state.role == "customer" and not (summary.understood and summary.stage == "confirmed")
+    over = summary.ended or (summary.understood and summary.stage == "confirmed")
+    waits = context.state.role == "customer" and not over
     summary.waiting_since = (summary.waiting_since or now) if waits else None
     alerts.review(context, likeliest)

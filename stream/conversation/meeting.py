@@ -53,11 +53,11 @@ def change(context: Context, old: Line | Piece | None, new: Line | None) -> None
     cards.update(context, pieces, changed, list(known.values()), gone, live=at_end)
 
 
-def settle(context: Context) -> None:
-    """Follows the meeting's end, after which no agreement or objection is awaited."""
+def redraw(context: Context, newest: int = _KEPT) -> None:
+    """Follows a change that no score shows, such as the end, after which no objection is awaited."""
     window = context.state.window
-    changed = range(max(len(window) - PROVISIONAL, 0), len(window))
-    cards.update(context, window, changed, list(context.state.cards.values()), [], live=False)
+    changed = range(max(len(window) - newest, 0), len(window))
+    cards.update(context, window, changed, list(context.state.cards.values()), [], live=True)
 
 
 def _place(ordered: Sequence[Line] | Sequence[Piece], order: tuple[float, int]) -> int:

@@ -1,5 +1,6 @@
 """What each kind of message does to a conversation."""
 
+from hearout.models.labels import PROVISIONAL
 from hearout.models.windows import with_vector
 from hearout.stream import events, messages
 from hearout.stream.conversation import alerts, chat, meeting
@@ -96,7 +97,9 @@ def _hear(context: Context, utterance: messages.Utterance, now: float, known: bo
     id_ = utterance.id or f"_{state.arrivals}"
     line = Line(id_, utterance.speaker or None, utterance.start, utterance.end, utterance.text, role, order)
     _show_interim(context, [each for each in state.interim if not _supersedes(utterance, each)])
-    if utterance.role and summary.kind == "meeting":
+    if role and summary.kind == "meeting" and not any(card.locked for card in state.cards.values()):
+        for card in list(context.history().cards.values()):
+            context.change_card(card, None)
         summary.kind, state.window = "helpdesk", []
         _describe(context)
     context.emit(events.Said(line))
@@ -131,6 +134,8 @@ def _weigh_language(context: Context, text: str) -> None:
     if understood(state.words, state.familiar_words) != state.summary.understood:
         state.summary.understood = not state.summary.understood
         _describe(context)
+        if state.summary.kind == "meeting":
+            meeting.redraw(context)
 
 
 def _supersedes(utterance: messages.Utterance, interim: Interim) -> bool:
@@ -164,6 +169,6 @@ def _end(context: Context) -> None:
         summary.ended, summary.waiting_since = True, None
         _show_interim(context, [])
         if summary.kind == "meeting":
-            meeting.settle(context)
+            meeting.redraw(context, PROVISIONAL)
         alerts.clear(context, "waiting")
         context.emit(events.Ended())

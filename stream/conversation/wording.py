@@ -33,7 +33,7 @@ def card(candidate: Candidate, confidence: float, words: Vocabulary) -> Card:
         signal = RECAP
     best = candidate.best(signal)
     stated = candidate.strong(signal) or [best]
-    telling = _telling(pieces, stated, best, words)
+    telling = _telling(pieces, stated, best, signal, words)
     text = _quote(pieces, telling)
     shared = Card(
         id="",
@@ -80,7 +80,7 @@ def _issue(pieces: list[Piece], first: int) -> list[int]:
     return [max(weights, key=weights.__getitem__)] if weights else []
 
 
-def _telling(pieces: list[Piece], stated: list[int], best: int, words: Vocabulary) -> list[int]:
+def _telling(pieces: list[Piece], stated: list[int], best: int, signal: int, words: Vocabulary) -> list[int]:
     """The pieces to quote. "Let's do that" says nothing alone, so what it points at comes before it."""
 
     def keywords(place: int) -> frozenset[str]:
@@ -92,9 +92,8 @@ def _telling(pieces: list[Piece], stated: list[int], best: int, words: Vocabular
     if len(keywords(fullest)) >= 2:
         return sorted({best, fullest})
     earlier = [place for place in range(max(best - _SUBJECT_REACH, 0), best) if keywords(place)]
-    subject = max(
-        earlier, key=lambda at: (pieces[at].signals[RESOLUTION] + 0.05) * 0.7 ** (best - at), default=best
-    )
+    weights = {at: max(pieces[at].signals[RESOLUTION], pieces[at].signals[signal]) + 0.05 for at in earlier}
+    subject = max(earlier, key=lambda at: weights[at] * 0.7 ** (best - at), default=best)
     return sorted({subject, best})
 
 

@@ -57,7 +57,9 @@ class Played:
 def play(meetings: Sequence[Meeting], predictor: Predictor, settings: Settings | None = None) -> list[Played]:
     said = [
         [
-            Utterance(conversation=meeting.id, id=str(at), speaker=line.speaker, text=line.text or "…")
+            Utterance(
+                conversation=meeting.id, id=str(at), speaker=line.speaker, text=line.text.strip() or "…"
+            )
             for at, line in enumerate(meeting.utterances)
         ]
         for meeting in meetings

@@ -17,16 +17,15 @@ MEETING = {
 NITE = 'xmlns:nite="http://nite.sourceforge.net/"'
 
 
-def test_the_projects_own_data_loads_and_holds_trades_out():
-    corpora = load([DATA])
-    assert {each.split for each in corpora.meetings} == {"train", "validation", "test"}
-    trades = {
-        split: {
-            json.loads(line).get("trade") for path in (DATA / split).iterdir() for line in path.open("rb")
+@pytest.mark.parametrize("kind", ["meetings", "chats"])
+def test_the_projects_own_data_loads_and_holds_trades_out(kind):
+    def trades(split):
+        return {
+            json.loads(line)["trade"] for path in DATA.glob(f"{split}/{kind}*") for line in path.open("rb")
         }
-        for split in ("train", "test")
-    }
-    assert not trades["train"] & trades["test"]
+
+    assert {each.split for each in getattr(load([DATA]), kind)} == {"train", "validation", "test"}
+    assert trades("train") & trades("test") == set()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

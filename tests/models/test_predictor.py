@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hearout.models import bundle
 from hearout.models.errors import InputError
 from hearout.models.predictor import Predictor
-from hearout.models.text import PIECE_WORDS, normalise, pieces
+from hearout.models.text import PIECE_WORDS, fluent, normalise, pieces
 
 
 def test_the_shipped_bundle_is_small_and_computes_what_its_trainer_saw(predictor):
@@ -47,3 +47,8 @@ def test_a_bundle_that_cannot_be_used_is_refused_clearly(tmp_path, name, content
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=message):
         Predictor(tmp_path)
+
+
+@pytest.mark.parametrize("text", ["Launch in twenty twenty eight.", "Split it fifty fifty.", "Go to the ER."])
+def test_tidying_keeps_the_meaning(text):
+    assert fluent(text) == text

@@ -3,7 +3,7 @@ import pytest
 
 from hearout.models.labels import RATINGS
 from hearout.stream.conversation.settings import Settings
-from hearout.stream.messages import Acknowledge, Tick, Utterance
+from hearout.stream.messages import Acknowledge, Retract, Tick, Utterance
 from tests.stream.conversation.talk import RECOVERY, SOURING, Room, chat
 
 
@@ -68,3 +68,14 @@ def test_a_chat_of_200_messages_is_judged_by_how_it_ends(room, ending, sign):
     steps = [("helpdesk", "Could you check the next line of the label?"), ("customer", "It says depot 4.")]
     room.send(*chat(SOURING[:1] + steps * 98 + ending))
     assert np.sign(satisfaction(room)) == sign
+
+
+def test_a_pasted_log_does_not_hide_the_scores(room):
+    log = "WARN kworker nvme timeout errno retry backoff\n" * 60
+    assert room.send(*chat([*SOURING, ("customer", log)])).json()["quality"]
+
+
+def test_retracting_every_message_clears_the_alerts(room):
+    room.send(*chat(SOURING), *(Retract(conversation="c", id=f"m{at}") for at in range(len(SOURING))))
+    room.send(Tick(conversation="c"), at=Settings.alert_wait)
+    assert {alert["status"] for alert in room.json()["alerts"]} == {"cleared"}

@@ -146,3 +146,41 @@ def test_owner(lines, owner):
 )
 def test_due(text, due):
     assert action_items.due(text) == due
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Let's not renew the Acme cleaning contract on Friday.",
+        "Let's renew the Acme cleaning contract on Monday.",
+    ],
+)
+def test_a_changed_decision_is_not_taken_for_a_repeat(room, later):
+    first = "Let's renew the Acme cleaning contract on Friday."
+    lines = [line for text in (first, later) for line in [("Raj", text), *DECISION[2:], *CHATTER * 3]]
+    assert [card["text"] for card in room.send(*meeting(lines), END).json()["decisions"]] == [first, later]
+
+
+def test_confirming_one_card_of_a_monologue_keeps_the_others(room):
+    filler = " ".join(text for _, text in CHATTER * 3)
+    text = f"I'll send the budget to finance by Friday. {filler} I'll book the venue tomorrow morning."
+    before = room.send(*meeting([("Raj", text)])).document().cards
+    room.send(Edit(conversation="c", card=replace(next(iter(before.values())), locked=True)))
+    assert len(before) >= 2 and room.send(*meeting(CHATTER, first=1)).document().cards.keys() == before.keys()
+
+
+def test_a_decision_soon_after_another_language_gets_its_card(room):
+    german = [("A", "Wir verschieben den Start auf Montag, wenn alle damit einverstanden sind.")] * 12
+    assert len(room.send(*meeting(german + DECISION + CHATTER * 3), END).json()["decisions"]) == 1
+
+
+def test_a_private_note_does_not_turn_a_meeting_into_a_chat(room):
+    note = Utterance(conversation="c", role="helpdesk", private=True, text="Listening in.")
+    assert room.send(*meeting(DECISION), note).json()["kind"] == "meeting"
+
+
+def test_an_earlier_wording_comes_back_only_as_a_new_revision(room):
+    (friday,) = meeting([("Raj", "Friday.")])
+    room.send(friday, replace(friday, text="Monday."), friday)
+    assert room.json()["utterances"][0]["text"] == "Monday."
+    assert room.send(replace(friday, revision=2)).json()["utterances"][0]["text"] == "Friday."
