@@ -58,7 +58,7 @@ def embedded(
 def cluster(
     conversations: Sequence[Conversation], meetings: int, seconds: float
 ) -> dict[str, dict[str, Any]]:
-    with load.cluster() as parts, serving("--kafka", parts.kafka.hosts, "--redis", parts.redis.url) as server:
+    with load.cluster() as parts, serving(*parts.options) as server:
         senders = {
             "cluster, over HTTP": partial(_posting, server),
             "cluster, from Kafka": partial(_producing, parts.kafka.hosts),

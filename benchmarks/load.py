@@ -59,6 +59,10 @@ class Cluster:
     worker: Worker
 
     @property
+    def options(self) -> list[str]:
+        return ["--kafka", self.kafka.hosts, "--redis", self.redis.url]
+
+    @property
     def pids(self) -> dict[str, int]:
         return {name: part.process.pid for name, part in vars(self).items()}
 

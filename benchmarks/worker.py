@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,28 +16,17 @@ from hearout.stream.kafka.producer import Producer
 from hearout.stream.messages import Utterance
 from hearout.stream.stores.base import Query
 from hearout.stream.stores.redis import RedisStore
-from tests.services import eventually
+from tests.services import eventually, status
+from tests.serving import serving
 
 _CHECKPOINTS = 10
-_RECEIVED = "total_net_input_bytes"
 
 
 def throughput(conversations: Sequence[Conversation]) -> dict[str, Any]:
     """A new worker clears a backlog in which the conversations take turns. Its start-up is not counted."""
     with load.cluster() as cluster:
-        cpu, memory = load.cpu_seconds(cluster.pids), _redis_bytes(cluster)
-        count = _handle(cluster, load.rounds(conversations))
-        spent = load.cpu_ms_each(cluster.pids, cpu, count)
-        return {
-            "utterances": count,
-            "utterances_per_cpu_second": round(1000 / spent["worker"]),
-            "cpu_ms_per_utterance": spent,
-            "bytes_per_utterance": {
-                "redis": round((_redis_bytes(cluster) - memory) / count),
-                "inbox": round(_topic_bytes(cluster, "utterances") / count),
-                "events": round(_topic_bytes(cluster, "events") / count),
-            },
-        }
+        cpu, sizes = load.cpu_seconds(cluster.pids), _sizes(cluster)
+        return _costs(cluster, cluster.pids, cpu, sizes, _handle(cluster, load.rounds(conversations)))
 
 
 def memory(
@@ -46,34 +35,47 @@ def memory(
     """Fills the windows of `live` conversations, and then goes on to about `utterances` in all.
 
     With so many, a batch seldom has two utterances of one conversation, which is a worker's dearest load.
+    A server with no clients runs beside it, since every server hears of every commit.
     """
     step = max((utterances // live - FILL) // _CHECKPOINTS, 1)
     rounds = load.rounds(load.recut(conversations, live, FILL + step * _CHECKPOINTS))
     with load.cluster() as cluster:
-        pid, empty = cluster.pids["worker"], _redis_bytes(cluster)
+        pid, empty = cluster.pids["worker"], _sizes(cluster)["redis"]
         idle = load.megabytes(pid)
-        first = handled = _handle(cluster, (next(rounds) for _ in range(FILL)))
-        sizes = {handled: load.megabytes(pid)}
-        cpu, filled = load.cpu_seconds(cluster.pids), _redis_bytes(cluster)
-        written = _redis_bytes(cluster, _RECEIVED)
-        for _ in range(_CHECKPOINTS):
-            handled += _handle(cluster, (next(rounds) for _ in range(step)))
-            sizes[handled] = load.megabytes(pid)
-        spent = load.cpu_ms_each(cluster.pids, cpu, handled - first)
-        growth = (_redis_bytes(cluster) - filled) / (handled - first)
-        return {
-            "live": live,
-            "idle_mb": idle,
-            "live_mb": max(sizes.values()),
-            "mb_after_utterances": sizes,
-            "utterances_per_cpu_second": round(1000 / spent["worker"]),
-            "cpu_ms_per_utterance": spent,
-            "redis_bytes_per_utterance": round(growth),
-            "redis_bytes_written_per_utterance": round(
-                (_redis_bytes(cluster, _RECEIVED) - written) / (handled - first)
-            ),
-            "redis_bytes_per_conversation": round((filled - empty - growth * first) / live),
-        }
+        first = handled = _handle(cluster, islice(rounds, FILL))
+        resident = {handled: load.megabytes(pid)}
+        with serving(*cluster.options) as server:
+            eventually(lambda: status(f"{server.url}/healthz") == 200, "the server")
+            pids = {**cluster.pids, "server": server.process.pid}
+            cpu, filled = load.cpu_seconds(pids), _sizes(cluster)
+            for _ in range(_CHECKPOINTS):
+                handled += _handle(cluster, islice(rounds, step))
+                resident[handled] = load.megabytes(pid)
+            costs = _costs(cluster, pids, cpu, filled, handled - first)
+    lines = first * costs["bytes_per_utterance"]["redis"]
+    return {
+        "live": live,
+        "idle_mb": idle,
+        "live_mb": max(resident.values()),
+        "mb_after_utterances": resident,
+        "redis_bytes_per_conversation": round((filled["redis"] - empty - lines) / live),
+        **costs,
+    }
+
+
+def _costs(
+    cluster: Cluster, pids: dict[str, int], cpu: dict[str, float], sizes: dict[str, int], count: int
+) -> dict[str, Any]:
+    """What `count` utterances have added to `cpu` and `sizes`."""
+    spent = load.cpu_ms_each(pids, cpu, count)
+    return {
+        "utterances": count,
+        "utterances_per_cpu_second": round(1000 / spent["worker"]),
+        "cpu_ms_per_utterance": spent,
+        "bytes_per_utterance": {
+            name: round((now - sizes[name]) / count) for name, now in _sizes(cluster).items()
+        },
+    }
 
 
 def _handle(cluster: Cluster, rounds: Iterable[list[Utterance]]) -> int:
@@ -92,8 +94,14 @@ def _stored(store: RedisStore) -> int:
     return sum(each.utterances for each in store.find(Query(limit=10**9)).conversations)
 
 
-def _redis_bytes(cluster: Cluster, measure: str = "used_memory") -> int:
-    return cluster.redis.client.info()[measure]
+def _sizes(cluster: Cluster) -> dict[str, int]:
+    info = cluster.redis.client.info()
+    return {
+        "redis": info["used_memory"] - info["mem_clients_normal"] - info["mem_aof_buffer"],
+        "sent_to_redis": info["total_net_input_bytes"],
+        "inbox": _topic_bytes(cluster, "utterances"),
+        "events": _topic_bytes(cluster, "events"),
+    }
 
 
 def _topic_bytes(cluster: Cluster, name: str) -> int:
