@@ -7,18 +7,19 @@ from kafka import KafkaAdminClient, errors
 
 from hearout.stream.kafka.brokers import TIMEOUT, Brokers
 
-_SETTLING = (
+SETTLING = (
     errors.CoordinatorNotAvailableError,
     errors.CoordinatorLoadInProgressError,
     errors.NotCoordinatorError,
 )
+"""A new broker says these about the group for a moment, while it already takes records."""
 
 
 def size(admin: KafkaAdminClient, brokers: Brokers) -> int:
-    """How many workers are running. A broker that has just started needs a moment before it can say."""
+    """How many workers are running."""
     deadline = time.monotonic() + TIMEOUT
     while time.monotonic() < deadline:
-        with suppress(*_SETTLING):
+        with suppress(*SETTLING):
             return len(admin.describe_groups([brokers.group])[brokers.group]["members"])
         time.sleep(0.2)
     raise errors.KafkaTimeoutError

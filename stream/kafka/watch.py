@@ -6,18 +6,14 @@ from contextlib import contextmanager, suppress
 from threading import Event, Thread
 from time import monotonic
 
-from kafka import errors
-
 from hearout.models.errors import UnavailableError
 from hearout.stream import telemetry
 from hearout.stream.hub import Health
-from hearout.stream.kafka import topics
+from hearout.stream.kafka import group, topics
 from hearout.stream.kafka.brokers import TIMEOUT, Brokers
 from hearout.stream.stores.redis import RedisStore
 
 _INTERVAL = 1.0
-_SETTLING = (errors.CoordinatorNotAvailableError, errors.CoordinatorLoadInProgressError)
-"""A new broker says these about the group for a moment, while it already takes records."""
 
 _log = logging.getLogger(__name__)
 
@@ -56,7 +52,7 @@ class Watch:
         with topics.administering(self._brokers) as admin:
             topics.create(admin, self._brokers)
             while not self._stopped.is_set():
-                with suppress(*_SETTLING):
+                with suppress(*group.SETTLING):
                     self._lag = topics.lag(admin, self._brokers)
                 telemetry.LAG.set(self._lag)
                 self._report("kafka", None)
