@@ -139,6 +139,7 @@ def time_wall(viewer, chats):
             post(viewer.server, [chat_message(at % chats, 4 + at // chats)])
 
     viewer.open("Wall: load its address", "#/wall", "h2", f"{chats:,} open chats")
+    viewer.scroll("Wall: scroll", "main", 40)
     with ThreadPoolExecutor() as pool:
         talking = pool.submit(talk)
         viewer.scroll(f"Wall: scroll under {CHAT_MESSAGES_A_SECOND} messages a second", "main", 40)

@@ -10,6 +10,9 @@ import { stepKeys } from "../ui/keyboard.js";
 import { isAlerting, need, OpenChats } from "../wall/chats.js";
 import { wallHeadings, wallRow } from "../wall/row.js";
 
+/** Up to this many rows are all laid out at once, which halves the work of scrolling but slows the first draw. */
+const LAID_OUT = 1000;
+
 /** @type {(route: Route, signal: AbortSignal) => Page} */
 export function wallPage({ query }, signal) {
   const open = new OpenChats(signal);
@@ -93,7 +96,7 @@ export function wallPage({ query }, signal) {
               wallHeadings(),
               h(
                 "ul.wall",
-                hold.listeners,
+                { ...hold.listeners, class: rows.length > LAID_OUT && "long" },
                 rows.map((row) => wallRow(row, !open.chats.has(row.id))),
               ),
             ),
