@@ -9,7 +9,7 @@ demo: .venv/.base
 	$(BIN)/hearout demo
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 3 --dist loadfile
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -136,7 +137,7 @@ def _as_paragraphs(example: Example) -> Example:
 
 
 def joined(examples: list[Example]) -> Example:
-    """Conversations end to end, such as the items of one agenda."""
+    """Conversations end to end."""
     return Example(
         examples[0].corpus,
         [text for example in examples for text in example.texts],
@@ -159,3 +160,11 @@ def turned_round(chat: Example, others: list[Example], chance: random.Random) ->
     kept = np.array([[0.95], [0.6], [0.85]], np.float32)  # effectiveness remembers the way there
     quality = kept * chat.quality + (1 - kept) * earlier[0].quality
     return replace(whole, weights=0 * whole.weights, quality=quality, forecast_from=len(whole) - 2)
+
+
+def just_begun(chat: Example) -> Example:
+    """A chat's first turn, rated as nearly open. Written chats give their ending away more than real ones."""
+    assert chat.quality is not None
+    turn = [*takewhile(lambda row: chat.speakers[row] == chat.speakers[0], range(len(chat)))]
+    opening = chat.select(turn)
+    return replace(opening, weights=0 * opening.weights, quality=0.2 * chat.quality + 0.8 / len(RATINGS))

@@ -57,7 +57,7 @@ def finetune(
 
 
 def stretches(example: Example, chance: random.Random) -> list[Example]:
-    """Spends the encoder's time where the labels are. The heads meet every piece in the last stage."""
+    """Spends the encoder's time where the labels are."""
     if example.quality is not None or len(example) <= 6 * _STRETCH:
         return [example]
     starts = range(-chance.randrange(_STRETCH), len(example), _STRETCH)

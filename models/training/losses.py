@@ -13,7 +13,6 @@ from hearout.models.windows import chat_window
 
 #                  issue, resolution, agreement, action, question, recap, near twice, same twice
 _SIGNAL_WEIGHTS = (0.6, 1.5, 1.0, 1.2, 0.5, 0.5, 0.6, 0.4, 0.5, 0.5)
-_ENTROPY, _DISTANCE = 1.0, 1.0
 _UNFINISHED_WEIGHT = 0.7
 """Shared among a chat's earlier turns, against 1 for its last."""
 
@@ -84,10 +83,10 @@ def _nugget_error(logits: Tensor, wanted: Tensor) -> Tensor:
     found = logits.softmax(-1)
     entropy = [-(each * (each + 1e-8).log()).sum(-1) for each in ((found + wanted) / 2, found, wanted)]
     divergence: Tensor = entropy[0] - (entropy[1] + entropy[2]) / 2
-    return _ENTROPY * -(wanted * logits.log_softmax(-1)).sum(-1) + 4 * divergence
+    return -(wanted * logits.log_softmax(-1)).sum(-1) + 4 * divergence
 
 
 def _rating_error(logits: Tensor, wanted: Tensor) -> Tensor:
     """Ratings are ordered, so mass that lands far from the truth costs more than mass beside it."""
     gaps = (logits.softmax(-1) - wanted).cumsum(-1)
-    return -(wanted * logits.log_softmax(-1)).sum(-1) + gaps.square().sum(-1) + _DISTANCE * gaps.abs().sum(-1)
+    return -(wanted * logits.log_softmax(-1)).sum(-1) + gaps.square().sum(-1) + gaps.abs().sum(-1)

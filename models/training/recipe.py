@@ -1,4 +1,4 @@
-"""The stages that make a bundle: pre-train, fine-tune, distil, export, then train the heads."""
+"""The stages that make a bundle: pre-train, fine-tune, distil, export, then train the chat head further."""
 
 import hashlib
 import random
@@ -88,11 +88,12 @@ def train(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> P
         labels={"meeting": list(SIGNALS), "nuggets": list(ALL_NUGGETS), "quality": list(QUALITIES)},
         cards=_UNCALIBRATED,
         words=" ".join(perturber.general),
-        training={**asdict(recipe), "int8_cosine": round(cosine, 4), "pre_training_remarks": len(remarks)},
+        training={**asdict(recipe), "int8_cosine": round(cosine, 4), **_counts(examples)},
         reference=Reference([], []),
     )
     bundle.write_manifest(folder, manifest)
-    _train_heads(run, both, examples, 1, heads.RATE, folder)
+    # Not the meeting head: the encoder knows these meetings by now, so it would learn too much trust.
+    _train_heads(run, both, [example for example in examples if example.quality is not None], 1, folder)
     return folder
 
 
@@ -105,9 +106,11 @@ def tune(corpora: Corpora, base: Path, recipe: Recipe, work: Path, progress: Pro
     both.load_state_dict(
         {name: torch.from_numpy(array) for name, array in np.load(base / bundle.HEADS).items()}
     )
-    tuned = msgspec.structs.replace(manifest, training={"tuned_from": manifest.version}, scores={})
+    tuned = msgspec.structs.replace(
+        manifest, training={"tuned_from": manifest.version, **_counts(examples)}, scores={}
+    )
     bundle.write_manifest(folder, tuned)
-    _train_heads(run, both, examples, 4, heads.RATE, folder)
+    _train_heads(run, both, examples, 2, folder)
     return folder
 
 
@@ -117,6 +120,10 @@ def _examples(corpora: Corpora) -> list[Example]:
     if not examples:
         raise InputError("Nothing is left to train on: all of this data is for validation or testing.")
     return examples
+
+
+def _counts(examples: list[Example]) -> Counter[str]:
+    return Counter(f"{each.corpus} {'meetings' if each.quality is None else 'chats'}" for each in examples)
 
 
 def _begin(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> tuple[Run, Path]:
@@ -129,29 +136,22 @@ def _begin(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> 
     return run, folder
 
 
-def _train_heads(
-    run: Run, both: Any, examples: list[Example], epochs: float, rate: float, folder: Path
-) -> None:
+def _train_heads(run: Run, both: Any, examples: list[Example], epochs: float, folder: Path) -> None:
     predictor = Predictor(folder, torch.get_num_threads())
     perturber = Perturber((example.texts for example in examples), predictor.manifest.words.split())
     meetings = [example for example in examples if example.quality is None]
     chats = [example for example in examples if example.quality is not None]
     if meetings:
         tape = heads.meeting_tape(meetings, perturber, predictor.encode, run.seed)
-        heads.train_meeting_head(run, both.meeting, tape, epochs, rate)
+        heads.train_meeting_head(run, both.meeting, tape, epochs)
     if chats:
         tape = heads.chat_tape(chats, perturber, predictor.encode, run.seed)
-        heads.train_chat_head(run, both.chat, tape, 2 * epochs, rate)
+        heads.train_chat_head(run, both.chat, tape, 2 * epochs)
     _export_heads(both, folder)
     graphs = b"".join((folder / name).read_bytes() for name in (bundle.ENCODER, bundle.MEETING, bundle.CHAT))
-    counted = {
-        "meetings": Counter(example.corpus for example in meetings),
-        "chats": Counter(example.corpus for example in chats),
-    }
     manifest = msgspec.structs.replace(
         predictor.manifest,
         version=hashlib.sha256(graphs).hexdigest()[:12],
-        training=predictor.manifest.training | counted,
         reference=Reference(
             _REFERENCE, Predictor(folder).reference(_REFERENCE).astype(float).round(4).tolist()
         ),

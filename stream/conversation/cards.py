@@ -1,5 +1,6 @@
 """Brings a meeting's cards into line with its scores, and leaves people's own cards alone."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from hearout.stream.events import Card, CardKind, Status
 _DOUBTFUL = 0.5
 """A candidate with this share of the confidence that a card needs is kept for review."""
 _SURE = 0.8
-_RECAP = 0.25
+_RECAP, _FAINT_RECAP = 0.25, 0.05
 _RECAP_LIKENESS, _REPEAT_LIKENESS = 0.3, 0.9
 _OBJECTION = 2
 """Pieces to wait before silence is taken for consent."""
@@ -107,8 +108,8 @@ def _redraw(
     drafts = [draft for candidate in found if (draft := _draft(context, candidate, words, live))]
     for locked in (card for card in known if card.locked):
         drafts = _unclaimed(drafts, locked, words)
-    for card, recap, earned in drafts:
-        if (at := _original(card, kept, words, recap)) is not None:
+    for card, alike, earned in drafts:
+        if (at := _original(card, kept, words, alike)) is not None:
             if not kept[at].locked:
                 kept[at] = _restating(kept[at], [*kept[at].restated, card.anchor])
         elif not earned:
@@ -124,7 +125,8 @@ def _redraw(
 
 class _Draft(NamedTuple):
     card: Card
-    recap: bool
+    alike: float
+    """How like an earlier card it must be, to be taken for that card said again."""
     earned: bool
     """False for a recap that is too faint to stand without an earlier card."""
 
@@ -137,7 +139,10 @@ def _draft(context: Context, candidate: Candidate, words: Vocabulary, live: bool
     if not (earned or recap):
         return None
     card = wording.card(candidate, confidence, words)
-    return _Draft(replace(card, status=_status(card, candidate, needed, live)), recap, earned)
+    # Formal meetings take one decision after another in the very same words.
+    fresh = candidate.kind == "decision" and candidate.peak(RECAP) < _FAINT_RECAP
+    alike = _RECAP_LIKENESS if recap else math.inf if fresh else _REPEAT_LIKENESS
+    return _Draft(replace(card, status=_status(card, candidate, needed, live)), alike, earned)
 
 
 def _unclaimed(drafts: list[_Draft], locked: Card, words: Vocabulary) -> list[_Draft]:
@@ -167,14 +172,14 @@ def _overlap(card: Card, other: Card) -> bool:
     return card.anchor in (other.anchor, *other.utterances, *other.restated)
 
 
-def _original(card: Card, earlier: list[Card], words: Vocabulary, recap: bool) -> int | None:
+def _original(card: Card, earlier: list[Card], words: Vocabulary, needed: float) -> int | None:
     """Where the card stands that this one only says again."""
     likeness = {
         at: words.likeness(card.text, other.text)
         for at, other in enumerate(earlier)
         if other.status in ("decided", "dismissed") and card.owner in (None, other.owner)
     }
-    alike = [at for at in likeness if likeness[at] >= (_RECAP_LIKENESS if recap else _REPEAT_LIKENESS)]
+    alike = [at for at in likeness if likeness[at] >= needed]
     same = [at for at in alike if not conflict(card.text, earlier[at].text)]
     return max(same, key=likeness.__getitem__, default=None)
 

@@ -73,7 +73,7 @@ def _ids(pieces: list[Piece], places: Iterable[int]) -> list[str]:
 def _issue(pieces: list[Piece], first: int) -> list[int]:
     """The piece before a resolution that most likely raised its question. Nearer ones count for more."""
     weights = {
-        place: pieces[place].signals[ISSUE] * 0.93 ** (first - place)
+        place: pieces[place].signals[ISSUE] * 0.75 ** (first - place)
         for place in range(max(first - _ISSUE_REACH, 0), first)
         if pieces[place].signals[ISSUE] >= _ISSUE_FLOOR
     }

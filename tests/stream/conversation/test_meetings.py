@@ -184,3 +184,12 @@ def test_an_earlier_wording_comes_back_only_as_a_new_revision(room):
     room.send(friday, replace(friday, text="Monday."), friday)
     assert room.json()["utterances"][0]["text"] == "Monday."
     assert room.send(replace(friday, revision=2)).json()["utterances"][0]["text"] == "Friday."
+
+
+def test_two_votes_in_the_same_words_are_two_decisions(room):
+    vote = [
+        ("Ines", "I move that the council approve this appointment."),
+        ("Raj", "Second."),
+        ("Tove", "All in favour? Motion carries."),
+    ]
+    assert len(room.send(*meeting((vote + CHATTER * 3) * 2), END).json()["decisions"]) == 2
