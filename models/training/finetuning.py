@@ -13,16 +13,22 @@ from hearout.models.training.loop import Run
 from hearout.models.training.losses import Tape, chat_loss, meeting_loss, signal_loss
 from hearout.models.training.network import VECTOR, Network, signal_layer
 
-_STRETCH = 14
+_SHORT, _STRETCH = 84, 14
 _QUIET_SHARE = 0.03
 """Of the stretches of a long meeting in which nothing is decided, the share that an epoch reads."""
 _BATCH = 9
-_HEAD_RATE = 1.5e-3
+_HEAD_FACTOR = 10
 _MEETING_WEIGHT = 1.5  # few of a meeting's pieces are labelled, so its gradient is small beside a chat's
 
 
 def finetune(
-    run: Run, network: Network, examples: list[Example], perturber: Perturber, epochs: int, rate: float
+    run: Run,
+    stage: str,
+    network: Network,
+    examples: list[Example],
+    perturber: Perturber,
+    epochs: int,
+    rate: float,
 ) -> None:
     chance = random.Random(run.seed)
     batches = []
@@ -52,13 +58,27 @@ def finetune(
             total = total + len(chats) * chat_loss(network.chat, tape, list(range(len(chats))))
         return total / len(batch)
 
-    heads = [(head, _HEAD_RATE) for head in (network.meeting, network.chat, alone)]
-    run.fit("fine-tuning", [(network.encoder, rate), *heads], batches, loss)
+    heads = [(head, _HEAD_FACTOR * rate) for head in (network.meeting, network.chat, alone)]
+    run.fit(stage, [(network.encoder, rate), *heads], batches, loss)
+
+
+def excerpts(examples: list[Example], chance: random.Random) -> list[Example]:
+    """A few pieces of each short meeting, from about its decision. Whole meetings seldom open with one."""
+    cut = []
+    for example in (each for each in examples if each.quality is None and len(each) <= _SHORT):
+        resolutions = example.targets[:, RESOLUTION].nonzero()[0].tolist()
+        point = chance.choice(resolutions or range(len(example)))
+        first, stop = (
+            max(point - chance.choice([0, 0, 1, 2]), 0),
+            min(point + chance.randint(2, 6), len(example)),
+        )
+        cut.append(example.select(list(range(first, stop))))
+    return cut
 
 
 def stretches(example: Example, chance: random.Random) -> list[Example]:
     """Spends the encoder's time where the labels are."""
-    if example.quality is not None or len(example) <= 6 * _STRETCH:
+    if example.quality is not None or len(example) <= _SHORT:
         return [example]
     starts = range(-chance.randrange(_STRETCH), len(example), _STRETCH)
     cut = [example.select(list(range(max(at, 0), min(at + _STRETCH, len(example))))) for at in starts]

@@ -1,4 +1,4 @@
-"""The stages that make a bundle: pre-train, fine-tune, distil, export, then train the chat head further."""
+"""The stages that make a bundle: pre-train, fine-tune, distil, polish, export, then train the chat head further."""
 
 import hashlib
 import random
@@ -25,7 +25,7 @@ from hearout.models.training import heads
 from hearout.models.training.distillation import distil, shrunk
 from hearout.models.training.examples import Example, from_chat, from_meeting
 from hearout.models.training.export import export_encoder, export_head
-from hearout.models.training.finetuning import finetune
+from hearout.models.training.finetuning import excerpts, finetune
 from hearout.models.training.loop import Progress, Run
 from hearout.models.training.network import ChatHead, MeetingHead, Network
 from hearout.models.training.pretraining import pretrain
@@ -70,12 +70,15 @@ def train(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> P
     if remarks:
         pretrain(run, network.encoder, remarks, recipe.rate / 1.5)
     perturber = Perturber(example.texts for example in examples if example.corpus != "stc3")
-    finetune(run, network, examples, perturber, recipe.epochs, recipe.rate)
-    encoder = network.encoder
+    finetune(run, "fine-tuning", network, examples, perturber, recipe.epochs, recipe.rate)
     if recipe.depth:
-        encoder = shrunk(network.encoder, sample, recipe.depth, recipe.width)
-        distil(run, network.encoder, encoder, examples, perturber, recipe.distil_epochs)
-    cosine = export_encoder(encoder, sample, folder)
+        teacher, network.encoder = (
+            network.encoder,
+            shrunk(network.encoder, sample, recipe.depth, recipe.width),
+        )
+        distil(run, teacher, network.encoder, examples, perturber, recipe.distil_epochs)
+    finetune(run, "polishing", network, examples + excerpts(examples, chance), perturber, 1, recipe.rate / 2)
+    cosine = export_encoder(network.encoder, sample, folder)
     both = nn.ModuleDict({"meeting": network.meeting, "chat": network.chat}).cpu()
     if all(example.quality is None for example in examples):
         network.chat.abstain()

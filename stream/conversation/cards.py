@@ -134,13 +134,13 @@ class _Draft(NamedTuple):
 def _draft(context: Context, candidate: Candidate, words: Vocabulary, live: bool) -> _Draft | None:
     calibration = context.model.manifest.cards[candidate.kind]
     confidence, needed = candidate.confidence(calibration), context.settings.threshold(calibration.threshold)
-    recap = candidate.kind == "decision" and candidate.peak(RECAP) > max(candidate.peak(RESOLUTION), _RECAP)
+    recap = candidate.kind == "decision" and candidate.peaks[RECAP] > max(candidate.peaks[RESOLUTION], _RECAP)
     earned = confidence >= (needed if candidate.kind == "question" else _DOUBTFUL * needed)
     if not (earned or recap):
         return None
     card = wording.card(candidate, confidence, words)
     # Formal meetings take one decision after another in the very same words.
-    fresh = candidate.kind == "decision" and candidate.peak(RECAP) < _FAINT_RECAP
+    fresh = candidate.kind == "decision" and candidate.peaks[RECAP] < _FAINT_RECAP
     alike = _RECAP_LIKENESS if recap else math.inf if fresh else _REPEAT_LIKENESS
     return _Draft(replace(card, status=_status(card, candidate, needed, live)), alike, earned)
 

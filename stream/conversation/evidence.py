@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from hearout.models import labels
 from hearout.models.bundle import Calibration
@@ -40,15 +41,17 @@ class Candidate:
     """The whole stretch that it was found in."""
     places: list[int]
 
-    def peak(self, signal: int) -> float:
-        return max(self.pieces[place].signals[signal] for place in self.places)
+    @cached_property
+    def peaks(self) -> list[float]:
+        """The highest value of each signal."""
+        return list(map(max, zip(*[self.pieces[place].signals for place in self.places], strict=True)))
 
     def best(self, signal: int) -> int:
         return max(self.places, key=lambda place: self.pieces[place].signals[signal])
 
     def strong(self, signal: int) -> list[int]:
         """The places that come near its peak of a signal."""
-        needed = max(0.6 * self.peak(signal), _FLOOR)
+        needed = max(0.6 * self.peaks[signal], _FLOOR)
         return [place for place in self.places if self.pieces[place].signals[signal] >= needed]
 
     def anchor(self) -> int:
@@ -56,7 +59,7 @@ class Candidate:
 
     def features(self) -> list[float]:
         recipe = _RECIPES[self.kind]
-        peaks = (min(max(self.peak(signal), 0.02), 0.98) for signal in recipe.signals + recipe.support)
+        peaks = (min(max(self.peaks[signal], 0.02), 0.98) for signal in recipe.signals + recipe.support)
         return [math.log(peak / (1 - peak)) for peak in peaks]
 
     def confidence(self, calibration: Calibration) -> float:

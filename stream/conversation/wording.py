@@ -29,7 +29,7 @@ def card(candidate: Candidate, confidence: float, words: Vocabulary) -> Card:
     """The card of a candidate, still without its id and status."""
     pieces = candidate.pieces
     signal = {"decision": RESOLUTION, "action_item": ACTION, "question": QUESTION}[candidate.kind]
-    if signal == RESOLUTION and candidate.peak(RECAP) > candidate.peak(RESOLUTION):
+    if signal == RESOLUTION and candidate.peaks[RECAP] > candidate.peaks[RESOLUTION]:
         signal = RECAP
     best = candidate.best(signal)
     stated = candidate.strong(signal) or [best]
