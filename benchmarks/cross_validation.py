@@ -27,7 +27,7 @@ app = typer.Typer()
 
 @app.command()
 def dda(data: list[Path], folds: int = 6, model: Path = bundle.DEFAULT) -> None:
-    """Tunes the bundle's heads on the other folds' meetings. It keeps its thresholds."""
+    """Tunes the bundle's heads and calibrates its cards on the other folds' meetings."""
     meetings = [replace(each, split="train") for each in load(data).meetings if each.corpus == "dda"]
     played: list[Played] = []
     baseline = []
@@ -35,7 +35,7 @@ def dda(data: list[Path], folds: int = 6, model: Path = bundle.DEFAULT) -> None:
         held = meetings[fold::folds]
         rest = [each for each in meetings if each not in held]
         tuned = recipe.tune(Corpora(rest), model, recipe.Recipe(), _WORK, lambda *_: None)
-        played += play(held, Predictor(tuned))
+        played += play(held, calibrated(tuned, rest))
         baseline.append(list(tf_idf(rest, held)))
     show(f"dda, {folds} folds", [*card_figures(played), *act_figures(played)])
     for act, scored in zip(ACTS, zip(*baseline, strict=True), strict=True):
@@ -52,14 +52,16 @@ def organisations(data: list[Path], folds: int = 3, epochs: int = 1) -> None:
         held = [each for each in corpora.meetings if each.organisation in names[fold::folds]]
         rest = [each for each in corpora.meetings if each.organisation not in names[fold::folds]]
         chosen = recipe.Recipe(epochs=epochs, depth=0)
-        predictor = Predictor(
-            recipe.train(Corpora(rest, [], corpora.archives), chosen, _WORK, lambda *_: None)
-        )
-        cards = calibrate([each for each in rest if each.split == "validation"], predictor)
-        predictor.manifest = replace(predictor.manifest, cards=cards)
-        played += play(held, predictor)
+        trained = recipe.train(Corpora(rest, [], corpora.archives), chosen, _WORK, lambda *_: None)
+        played += play(held, calibrated(trained, [each for each in rest if each.split == "validation"]))
         show(", ".join(names[fold::folds]), list(card_figures(played[-len(held) :])))
     show("All organisations", [*card_figures(played), *act_figures(played)])
+
+
+def calibrated(folder: Path, meetings: Sequence[Meeting]) -> Predictor:
+    predictor = Predictor(folder)
+    predictor.manifest = replace(predictor.manifest, cards=calibrate(meetings, predictor))
+    return predictor
 
 
 def tf_idf(train: Sequence[Meeting], test: Sequence[Meeting]) -> Iterator[np.ndarray]:

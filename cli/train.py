@@ -73,12 +73,12 @@ def train(
             folder = recipe.tune(corpora, base or bundle.DEFAULT, chosen, work, progress)
         else:
             folder = recipe.train(corpora, chosen, work, progress)
-    _validate(corpora, folder)
+    _validate(corpora, folder, bool(tuning))
     shutil.copytree(folder, out, dirs_exist_ok=True)
     print(f"Wrote {out}. Use it with --model {out}. The checkpoints in {work} can be deleted.")
 
 
-def _validate(corpora: "Corpora", folder: Path) -> None:
+def _validate(corpora: "Corpora", folder: Path, tuned: bool) -> None:
     """Calibrates the cards on the validation data, and records the bundle's scores on it."""
     from msgspec.structs import replace
 
@@ -90,7 +90,10 @@ def _validate(corpora: "Corpora", folder: Path) -> None:
     predictor = Predictor(folder)
     scores: dict[str, float] = {}
     validation = [each for each in corpora.meetings if each.split == "validation"]
-    predictor.manifest = replace(predictor.manifest, cards=calibrate(validation, predictor))
+    # Tuning moves the scores, and leaves the encoder fresh to its meetings, so they can stand in.
+    known = validation or (corpora.meetings if tuned else [])
+    cards = calibrate([each for each in known if each.split != "test"], predictor)
+    predictor.manifest = replace(predictor.manifest, cards=cards)
     for title, count, figures in report(corpora, predictor, ["validation"]):
         show(f"{title} ({count})", figures)
         scores |= {f"{title}: {each.name}": round(each.value, 4) for each in figures}

@@ -27,6 +27,8 @@ class Example:
     targets: Floats
     weights: Floats
     quality: Floats | None = None
+    forecast_weight: float = 0.7
+    """Shared among a chat's earlier turns, against 1 for its last."""
     forecast_from: int = 0
     """A chat's rating is not asked for until it has this many pieces."""
 

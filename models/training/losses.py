@@ -13,8 +13,6 @@ from hearout.models.windows import chat_window
 
 #                  issue, resolution, agreement, action, question, recap, near twice, same twice
 _SIGNAL_WEIGHTS = (0.6, 1.5, 1.0, 1.2, 0.5, 0.5, 0.6, 0.4, 0.5, 0.5)
-_UNFINISHED_WEIGHT = 0.7
-"""Shared among a chat's earlier turns, against 1 for its last."""
 
 
 class Tape:
@@ -68,7 +66,7 @@ def chat_loss(head: ChatHead, tape: Tape, chosen: list[int], noise: float = 0.1)
         for end in [*ends, len(example)]:
             rows = chat_window(list(range(first, first + end)))
             windows.append([0] * (WINDOW - len(rows)) + rows)
-            shares.append(1.0 if end == len(example) else _UNFINISHED_WEIGHT / max(len(ends), 2))
+            shares.append(1.0 if end == len(example) else example.forecast_weight / max(len(ends), 2))
             ratings.append(example.quality)
     picked = torch.tensor(windows)
     nuggets, quality = head(tape.windows(picked, noise))

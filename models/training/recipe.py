@@ -1,4 +1,4 @@
-"""The stages that make a bundle: pre-train, fine-tune, distil, polish, export, then train the chat head further."""
+"""The stages that make a bundle, in order."""
 
 import hashlib
 import random
@@ -96,7 +96,7 @@ def train(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> P
     )
     bundle.write_manifest(folder, manifest)
     # Not the meeting head: the encoder knows these meetings by now, so it would learn too much trust.
-    _train_heads(run, both, [example for example in examples if example.quality is not None], 1, folder)
+    _train_heads(run, both, [example for example in examples if example.quality is not None], folder)
     return folder
 
 
@@ -113,7 +113,7 @@ def tune(corpora: Corpora, base: Path, recipe: Recipe, work: Path, progress: Pro
         manifest, training={"tuned_from": manifest.version, **_counts(examples)}, scores={}
     )
     bundle.write_manifest(folder, tuned)
-    _train_heads(run, both, examples, 2, folder)
+    _train_heads(run, both, examples, folder)
     return folder
 
 
@@ -139,17 +139,17 @@ def _begin(corpora: Corpora, recipe: Recipe, work: Path, progress: Progress) -> 
     return run, folder
 
 
-def _train_heads(run: Run, both: Any, examples: list[Example], epochs: float, folder: Path) -> None:
+def _train_heads(run: Run, both: Any, examples: list[Example], folder: Path) -> None:
     predictor = Predictor(folder, torch.get_num_threads())
     perturber = Perturber((example.texts for example in examples), predictor.manifest.words.split())
     meetings = [example for example in examples if example.quality is None]
     chats = [example for example in examples if example.quality is not None]
     if meetings:
         tape = heads.meeting_tape(meetings, perturber, predictor.encode, run.seed)
-        heads.train_meeting_head(run, both.meeting, tape, epochs)
+        heads.train_meeting_head(run, both.meeting, tape)
     if chats:
         tape = heads.chat_tape(chats, perturber, predictor.encode, run.seed)
-        heads.train_chat_head(run, both.chat, tape, 2 * epochs)
+        heads.train_chat_head(run, both.chat, tape)
     _export_heads(both, folder)
     graphs = b"".join((folder / name).read_bytes() for name in (bundle.ENCODER, bundle.MEETING, bundle.CHAT))
     manifest = msgspec.structs.replace(

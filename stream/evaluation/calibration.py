@@ -15,7 +15,7 @@ from hearout.stream.evaluation.meetings import TARGETS
 from hearout.stream.events import CardKind, Line
 from hearout.stream.scoring import Scorer
 
-_THRESHOLDS = (0.5, 0.45, 0.4, 0.35)
+_THRESHOLDS = (0.5, 0.45, 0.4, 0.35)  # lower ones gain little, and call long shots "decided"
 _PRIOR = 8.0
 """How firmly the fit keeps to the bundle's present weights, so that a few meetings move it little."""
 

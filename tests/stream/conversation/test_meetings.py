@@ -72,7 +72,7 @@ def test_interim_text_is_shown_and_not_scored(room):
 
 
 def test_the_end_of_a_monologue_is_scored(room):
-    monologue = " ".join(text for _, text in CHATTER * 20 + DECISION[:2])
+    monologue = " ".join(text for _, text in CHATTER * 20 + DECISION[1:2])
     (card,) = room.send(*meeting([("Raj", monologue), *DECISION[2:]]), END).json()["decisions"]
     assert "pull the export button" in card["text"]
 
