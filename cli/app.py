@@ -1,5 +1,6 @@
 """The entry point. Each command imports its heavy parts when it runs, so that `--help` is quick."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -38,6 +39,7 @@ for name in _COMMANDS:
 
 
 def main() -> None:
+    gc.set_threshold(20_000, 20, 100)  # scores make many small lists and no cycles, so collecting seldom pays
     try:
         app()
     except HearoutError as error:

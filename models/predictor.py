@@ -3,6 +3,9 @@
 import os
 from collections import OrderedDict, defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from threading import Lock
 from typing import Literal
@@ -19,6 +22,7 @@ from hearout.models.text import normalise
 from hearout.models.windows import Window, row
 
 Floats = NDArray[np.float32]
+Feed = dict[str, NDArray[np.generic]]
 Device = Literal["cpu", "cuda"]
 
 MAX_TOKENS = 400
@@ -26,9 +30,7 @@ MAX_TOKENS = 400
 _TOKENS_PER_RUN = 192  # keeps a layer's activations in the processor's cache
 _WINDOWS_PER_RUN = 64
 _CACHED_TEXTS = 8192
-_SLOW_FUSIONS = {
-    "SkipLayerNormFusion"
-}  # its CPU kernel is several times slower than the two that it replaces
+_SLOW_FUSIONS = {"SkipLayerNormFusion"}  # its CPU kernel is several times slower than the two it replaces
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
@@ -44,9 +46,9 @@ class Predictor:
             )
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = 1  # a run is too small to divide, so threads take whole runs
         options.enable_mem_pattern = False  # plans memory for each shape, and shapes seldom repeat
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / bundle.TOKENIZER))
             self._encoder, self._meeting, self._chat = (
@@ -71,15 +73,12 @@ class Predictor:
         fresh = [key for key in dict.fromkeys(keys) if key not in vectors]
         for key, encoding in zip(fresh, self._tokenizer.encode_batch_fast(fresh), strict=True):
             by_length[len(encoding)][key] = encoding.ids
+        feeds: list[Feed] = []
         for length, group in by_length.items():
-            names, tokens, step = (
-                list(group),
-                np.array(list(group.values())),
-                max(_TOKENS_PER_RUN // length, 1),
-            )
-            for at in range(0, len(names), step):
-                (found,) = self._encoder.run(None, {"tokens": tokens[at : at + step]})
-                vectors.update(zip(names[at : at + step], map(bytes, found.astype("<f2")), strict=True))
+            tokens, step = np.array(list(group.values())), max(_TOKENS_PER_RUN // length, 1)
+            feeds += [{"tokens": tokens[at : at + step]} for at in range(0, len(tokens), step)]
+        for found in self._run(self._encoder, feeds):
+            vectors.update(zip(chain(*by_length.values()), map(bytes, found.astype("<f2")), strict=True))
         with self._cache_lock:
             self._cache.update(vectors)
             while len(self._cache) > _CACHED_TEXTS:
@@ -106,13 +105,15 @@ class Predictor:
         return float(np.abs(self.reference(kept.texts) - kept.signals).max())
 
     def _score(self, session: onnxruntime.InferenceSession, windows: Sequence[Window]) -> list[Floats]:
-        runs = []
-        for at in range(0, len(windows), _WINDOWS_PER_RUN):
-            padded = (
-                b"".join(w).rjust(WINDOW * self._row.itemsize, b"\0")
-                for w in windows[at : at + _WINDOWS_PER_RUN]
-            )
-            rows = np.frombuffer(b"".join(padded), self._row).reshape(-1, WINDOW)
-            feed = {name: np.ascontiguousarray(rows[name]) for name in ("vector", "speaker")}
-            runs.append(session.run(None, feed))
+        padded = (b"".join(window).rjust(WINDOW * self._row.itemsize, b"\0") for window in windows)
+        rows = np.frombuffer(b"".join(padded), self._row).reshape(-1, WINDOW)
+        parts = (rows[at : at + _WINDOWS_PER_RUN] for at in range(0, len(rows), _WINDOWS_PER_RUN))
+        return self._run(
+            session, [{name: part[name].copy() for name in ("vector", "speaker")} for part in parts]
+        )
+
+    def _run(self, session: onnxruntime.InferenceSession, feeds: list[Feed]) -> list[Floats]:
+        """Each of the graph's outputs, for all the feeds in order."""
+        each = self._pool.map if self._pool and len(feeds) > 1 else map
+        runs = each(partial(session.run, None), feeds)
         return [np.concatenate(outputs) for outputs in zip(*runs, strict=True)]

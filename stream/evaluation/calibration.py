@@ -15,7 +15,8 @@ from hearout.stream.evaluation.meetings import TARGETS
 from hearout.stream.events import CardKind, Line
 from hearout.stream.scoring import Scorer
 
-_THRESHOLDS = (0.5, 0.45, 0.4, 0.35)  # lower ones gain little, and call long shots "decided"
+_THRESHOLDS = {0.5: 0.0, 0.45: 0.0, 0.4: 0.0, 0.35: 0.0, 0.3: 0.01, 0.25: 0.02}
+"""Each with the F1 that it must gain to be chosen, because a low one calls long shots decided."""
 _PRIOR = 8.0
 """How firmly the fit keeps to the bundle's present weights, so that a few meetings move it little."""
 
@@ -64,7 +65,8 @@ def fit(kind: CardKind, scored: Sequence[tuple[Meeting, list[Piece]]], prior: Ca
 
     def mean_f1(threshold: float) -> float:
         shown = {name: right[(corpus == name) & (chance >= threshold)] for name in needed}
-        return sum(cards.f1([(s.sum(), (~s).sum(), needed[name] - s.sum())]) for name, s in shown.items())
+        scores = [cards.f1([(s.sum(), (~s).sum(), needed[name] - s.sum())]) for name, s in shown.items()]
+        return sum(scores) / len(scores) - _THRESHOLDS[threshold]
 
     *slopes, bias = weights.round(3).tolist()
     return Calibration(slopes, bias, max(_THRESHOLDS, key=mean_f1))

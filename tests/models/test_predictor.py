@@ -16,10 +16,11 @@ def test_the_shipped_bundle_is_small_and_computes_what_its_trainer_saw(predictor
     assert predictor.drift() < 0.05
 
 
-def test_a_vector_does_not_depend_on_its_batch():
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_vector_does_not_depend_on_its_batch(threads):
     texts = ["Let's ship it.", "Zzyzx 9000!", "We can't do that.", "Yes.", "a very long one " * 10]
     alone = Predictor()
-    assert Predictor().encode(texts) == [alone.encode([text])[0] for text in texts]
+    assert Predictor(threads=threads).encode(texts) == [alone.encode([text])[0] for text in texts]
 
 
 @settings(derandomize=True, database=None)
