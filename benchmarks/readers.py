@@ -1,24 +1,15 @@
-"""Time and memory to read a 1-hour and a 10-hour file of each format, and what `analyze` adds to the engine.
+"""Time and memory to read a 1-hour and a 10-hour file of each format.
 
-    python -m benchmarks.readers [formats] [analyze]
+    python -m benchmarks.readers
 
 Times are CPU seconds, the best of three. Memory is the peak that Python allocates while reading.
 """
 
-import resource
-import subprocess
-import sys
-import tempfile
 import time
 import tracemalloc
-from pathlib import Path
 
-from hearout.models.predictor import Predictor
-from hearout.stream import offline, transcripts
+from hearout.stream import transcripts
 from tests.stream.transcripts.writers import FORMATS, conversation, written
-
-HEAROUT = Path(sys.executable).with_name("hearout")
-LONG = 20_000
 
 
 def cpu(work, *arguments):
@@ -52,28 +43,5 @@ def formats():
         )
 
 
-def command(path):
-    """CPU seconds of the whole command, start-up included."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([HEAROUT, "analyze", path, "--json"], check=True, stdout=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def analyze():
-    turns, predictor = conversation(LONG * 5)[:LONG], Predictor()
-    with tempfile.TemporaryDirectory() as folder:
-        short, long = Path(folder, "short.vtt"), Path(folder, "long.vtt")
-        short.write_bytes(written("zoom_vtt", turns[:20]))
-        long.write_bytes(written("zoom_vtt", turns))
-        print(f"analyze, 20 utterances: {min(command(short) for _ in range(3)):.2f} s")
-        engine = cpu(list, offline.histories(transcripts.read_file(long), predictor))
-        whole = command(long)
-    print(
-        f"analyze, {LONG:,} utterances: {whole:.1f} s, {whole / engine:.2f} times the engine's {engine:.1f} s"
-    )
-
-
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("formats", "analyze"):
-        {"formats": formats, "analyze": analyze}[part]()
+    formats()

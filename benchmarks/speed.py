@@ -111,6 +111,7 @@ def main(
     texts = [text for each in conversations for _, text in each]
     peer = peers.fast(texts)
     rows: list[Row] = [("utterances", len(texts)), ("the fast peer", rate(peer, peer))]
+    rows.append(("int8 peak, billion operations a second", round(peers.int8_peak())))
     if paper:
         rows.append(("the paper's stack", rate(peers.paper(random.Random(0).sample(texts, 500)), peer)))
     for name, value in chain(

@@ -73,7 +73,7 @@ def chat_loss(head: ChatHead, tape: Tape, chosen: list[int], noise: float = 0.1)
     rated = quality.new_tensor(np.array(ratings))
     nugget_error = (_nugget_error(nuggets, tape.targets[picked]) * tape.weights[picked][..., 0]).sum(1)
     errors = 2 * nugget_error + _rating_error(quality, rated).mean(-1)
-    return (errors * quality.new_tensor(shares)).sum() / len(chosen)
+    return torch.dot(errors, quality.new_tensor(shares)).div(len(chosen))
 
 
 def _nugget_error(logits: Tensor, wanted: Tensor) -> Tensor:
