@@ -50,7 +50,7 @@ def update(
     before = {card.id: card for card in known}
     after = dict(before)
     rescored = {piece.utterance for piece in pieces[changed.start : changed.stop]}.union(gone)
-    shaken = [card for card in known if _cites(card, rescored)]
+    shaken = [card for card in known if card.status == "proposed" or _cites(card, rescored)]
     for kind in evidence.KINDS:
         anchors = {card.anchor for card in shaken if card.kind == kind}
         if anchors or evidence.any_in(kind, pieces[changed.start : changed.stop]):
