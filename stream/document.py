@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from hearout.models.labels import ACTS
 from hearout.stream import events
 from hearout.stream.events import Alert, Card, Event, Interim, Line, Quality
@@ -58,7 +60,9 @@ class Document:
             case events.Withdrawn():
                 del self.cards[event.id]
             case events.Turned():
-                self.turns[event.index :] = [event]
+                said = self.turns[event.index].utterances if event.earlier else []
+                said[event.earlier :] = event.utterances
+                self.turns[event.index :] = [replace(event, utterances=said, earlier=0)]
                 self.nuggets[event.index + 1 - len(event.nuggets) :] = event.nuggets
             case events.Emptied():
                 self.turns, self.nuggets = [], []
@@ -135,7 +139,7 @@ class Document:
         turns = [
             {
                 "role": turn.role,
-                "utterances": turn.utterances,
+                "utterances": list(turn.utterances),
                 "nuggets": nuggets if scored else None,
                 "quality": turn.quality if scored else None,
             }

@@ -87,9 +87,10 @@ class Engine:
         )
         last = kept.summary.number
 
-        def stored() -> list[events.Event]:
+        def stored(after: int) -> list[events.Event]:
             # A second writer may have added more. Its commit will make this one stale.
-            return [event for event in map(events.decode, self.ledger.events(id_)) if event.number <= last]
+            found = map(events.decode, self.ledger.events(id_, after))
+            return [event for event in found if event.number <= last]
 
         context = Context(kept, scorer, self.settings, stored)
         rules.upgrade(context)

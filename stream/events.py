@@ -126,6 +126,8 @@ class Turned(_Event, frozen=True, tag="turn"):
     utterances: list[str]
     quality: Quality
     nuggets: list[dict[str, float]]
+    earlier: int = 0
+    """How many utterances that the turn already has come before `utterances`. A finished turn is whole."""
 
 
 class Emptied(_Event, frozen=True, tag="no_turns"):

@@ -1,13 +1,20 @@
 """Keeps a helpdesk chat's turns, nuggets and quality right as its messages arrive, change and go."""
 
-from hearout.models.labels import ALL_NUGGETS, NUGGETS, QUALITIES, RATINGS, WINDOW, Role
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from hearout.models.labels import ALL_NUGGETS, NUGGETS, OPENING, QUALITIES, RATINGS, WINDOW, Role
 from hearout.models.windows import chat_window
 from hearout.stream.conversation import alerts
 from hearout.stream.conversation.context import Context, pieces_of
+from hearout.stream.conversation.state import State
 from hearout.stream.events import Emptied, Line, Stage, Turned
 
 _RESCORED = 16
 """The newest pieces, whose turns get their nuggets again with each message."""
+_LISTED = 32
+"""Up to this many utterances, each event lists its turn whole. After that it gives only the new ones."""
 _TREND = 12
 _PROBLEM_CHARACTERS = 160
 _STAGES: dict[str, Stage] = {
@@ -21,7 +28,10 @@ _STAGES: dict[str, Stage] = {
 
 def append(context: Context, line: Line, now: float) -> None:
     if line.role:
+        if line.role != context.state.role:
+            finish_turn(context)
         _extend(context, line, line.role)
+        _take_in(context, line)
         _review(context, _score(context, line.role), now)
 
 
@@ -30,32 +40,74 @@ def rebuild(context: Context, since: tuple[float, int], now: float) -> None:
     state, summary, document = context.state, context.state.summary, context.history()
     lines = [line for line in document.transcript() if line.role]
     unchanged = sum(line.order < since for line in lines) - _RESCORED
-    state.window, state.role, state.turn = [], None, []
+    state.window, state.role, state.turn, state.earlier, state.whole_after = [], None, [], 0, 0
     summary.turns, summary.trend, summary.risk, summary.stage, summary.problem = 0, [], None, "opening", None
-    context.model.encode([line.text for line in lines])
+    unseen = range(OPENING, unchanged - WINDOW)  # no window that is scored again holds these
+    context.model.encode([line.text for at, line in enumerate(lines) if at not in unseen])
     likeliest: list[str] = []
-    for at, line in enumerate(lines):
-        assert line.role
-        _extend(context, line, line.role)
-        if at >= unchanged:
-            likeliest = _score(context, line.role)
+    at = 0
+    for role, grouped in groupby(lines, key=lambda line: line.role):
+        assert role
+        run = list(grouped)
+        inner = range(_RESCORED, len(run) - _RESCORED)  # the rest of the turn overwrites their scores
+        for place, line in enumerate(run):
+            _extend(context, line, role)
+            if at not in unseen:
+                _take_in(context, line)
+            if at < unchanged:
+                _shorten(state)
+            elif place not in inner:
+                likeliest = _score(context, role)
+            at += 1
+        if at > unchanged and (at < len(lines) or summary.ended):
+            finish_turn(context)
     if not lines:
         context.emit(Emptied())
     _review(context, likeliest, now)
 
 
+def finish_turn(context: Context) -> None:
+    """Gives the last turn whole, if it has come in parts."""
+    state = context.state
+    if not state.earlier:
+        return
+    recent = context.since(state.whole_after)
+    parts = [
+        event for event in recent if isinstance(event, Turned) and event.index == state.summary.turns - 1
+    ]
+    if parts and parts[-1].earlier:
+        said: list[str] = []
+        for part in parts:
+            said[part.earlier :] = part.utterances
+        _emit(context, replace(parts[-1], utterances=said, earlier=0))
+
+
+def _emit(context: Context, turn: Turned) -> None:
+    if not turn.earlier:
+        context.state.whole_after = context.state.summary.number
+    context.emit(turn)
+
+
+def _shorten(state: State) -> None:
+    """Lets go of a long turn's utterances, once events hold them."""
+    if state.earlier or len(state.turn) >= _LISTED:
+        state.earlier, state.turn = state.earlier + len(state.turn), []
+
+
+def _take_in(context: Context, line: Line) -> None:
+    state = context.state
+    pieces = pieces_of([line], context.model)
+    for piece in pieces:
+        piece.turn = state.summary.turns - 1
+    state.window = chat_window(state.window + pieces)
+
+
 def _extend(context: Context, line: Line, role: Role) -> None:
     state, summary = context.state, context.state.summary
     if role != state.role:
-        state.role, state.turn = role, []
+        state.role, state.turn, state.earlier = role, [], 0
         summary.turns += 1
-    else:
-        del summary.trend[-1:]
-    state.turn = [*state.turn, line.id]
-    pieces = pieces_of([line], context.model)
-    for piece in pieces:
-        piece.turn = summary.turns - 1
-    state.window = chat_window(state.window + pieces)
+    state.turn.append(line.id)
     if role == "helpdesk":
         summary.agent = line.speaker or summary.agent
     elif len(summary.problem or "") < _PROBLEM_CHARACTERS // 4:  # the first words may be only a greeting
@@ -78,9 +130,11 @@ def _score(context: Context, role: Role) -> list[str]:
         }
         for turn, found in last_rows.items()
     ]
-    context.emit(
-        Turned(summary.turns - 1, role, state.turn, dict(zip(QUALITIES, quality, strict=True)), nuggets)
-    )
+    forecast = dict(zip(QUALITIES, quality, strict=True))
+    _emit(context, Turned(summary.turns - 1, role, list(state.turn), forecast, nuggets, state.earlier))
+    if state.earlier + len(state.turn) > 1:
+        del summary.trend[-1:]
+    _shorten(state)
     expected = [
         round(sum(p * rating for p, rating in zip(each, RATINGS, strict=True)), 2) for each in quality
     ]

@@ -45,12 +45,13 @@ class Context:
     state: State
     model: Model
     settings: Settings
-    stored: Callable[[], Iterable[Event]]
+    stored: Callable[[int], Iterable[Event]]
+    """The committed events beyond a number."""
     events: list[Event] = field(default_factory=list)
 
     @cached_property
     def _document(self) -> Document:
-        return Document(self.stored())
+        return Document(self.stored(0))
 
     def history(self) -> Document:
         """The whole conversation. Only people's edits and revisions from beyond the window pay for it."""
@@ -58,6 +59,10 @@ class Context:
         for event in self.events[len(self.events) - (self.state.summary.number - document.number) :]:
             document.apply(event)
         return document
+
+    def since(self, number: int) -> list[Event]:
+        """The events beyond a number, committed or not."""
+        return [*self.stored(number), *(event for event in self.events if event.number > number)]
 
     def emit(self, event: Event) -> None:
         summary = self.state.summary

@@ -170,5 +170,7 @@ def _end(context: Context) -> None:
         _show_interim(context, [])
         if summary.kind == "meeting":
             meeting.redraw(context, PROVISIONAL)
+        else:
+            chat.finish_turn(context)
         alerts.clear(context, "waiting")
         context.emit(events.Ended())

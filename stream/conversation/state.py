@@ -68,7 +68,10 @@ class State(Struct):
     """Those that new speech can still change or restate."""
     role: Role | None = None
     turn: list[str] = []
-    """The utterances of a chat's last turn, which is `role`'s."""
+    """The utterances of a chat's last turn, which is `role`'s, after the `earlier` that only events hold."""
+    earlier: int = 0
+    whole_after: int = 0
+    """The events beyond this number give that turn whole."""
 
 
 encode = msgspec.msgpack.Encoder().encode

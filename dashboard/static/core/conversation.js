@@ -61,10 +61,14 @@ export class Conversation {
       case "withdrawn":
         this.cards.delete(event.id);
         break;
-      case "turn":
-        this.turns.splice(event.index, Infinity, event);
+      case "turn": {
+        const utterances = event.earlier ? this.turns[event.index].utterances : [];
+        utterances.length = event.earlier ?? 0;
+        for (const id of event.utterances) utterances.push(id);
+        this.turns.splice(event.index, Infinity, { ...event, utterances });
         this.nuggets.splice(event.index + 1 - event.nuggets.length, Infinity, ...event.nuggets);
         break;
+      }
       case "no_turns":
         this.turns = [];
         this.nuggets = [];

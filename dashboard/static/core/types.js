@@ -64,7 +64,7 @@
  *   | {type: "scores", acts: Record<string, number[]>, provisional: string[]}
  *   | {type: "card", card: Card}
  *   | {type: "withdrawn", id: string}
- *   | ({type: "turn", nuggets: Nuggets[]} & Turn)
+ *   | ({type: "turn", nuggets: Nuggets[], earlier?: number} & Turn)
  *   | {type: "alert", alert: Alert}
  *   | {type: "renamed", speaker: string, name: string}
  *   | {type: "no_turns" | "ended" | "reopened" | "deleted"}

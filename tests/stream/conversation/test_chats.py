@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from hearout.models.labels import RATINGS
+from hearout.stream import events
 from hearout.stream.conversation.settings import Settings
-from hearout.stream.messages import Acknowledge, Retract, Tick, Utterance
+from hearout.stream.messages import Acknowledge, End, Retract, Tick, Utterance
 from tests.stream.conversation.talk import RECOVERY, SOURING, Room, chat
 
 
@@ -79,3 +81,52 @@ def test_retracting_every_message_clears_the_alerts(room):
     room.send(*chat(SOURING), *(Retract(conversation="c", id=f"m{at}") for at in range(len(SOURING))))
     room.send(Tick(conversation="c"), at=Settings.alert_wait)
     assert {alert["status"] for alert in room.json()["alerts"]} == {"cleared"}
+
+
+def run_of(count, first=0):
+    return chat([("customer", "Still nothing.")] * count, first=first)
+
+
+def listed(room):
+    """Each turn's utterances, to a reader that takes every `turn` event for a whole turn."""
+    turns = []
+    for event in room.events():
+        if isinstance(event, events.Turned):
+            turns[event.index :] = [event.utterances]
+    return turns
+
+
+def test_a_message_late_in_a_long_run_costs_no_more_to_keep_than_an_early_one(room):
+    ledger, logs, states = room.engine.ledger, [0], []
+    for first in (1000, 1200, 1400):
+        room.send(*run_of(200, first))
+        logs.append(sum(map(len, ledger.events("c"))))
+        states.append(len(ledger.load({"c": []})["c"].state))
+    assert max(np.diff(logs)) < 1.1 * logs[1] and max(states) < 1.05 * states[0]
+    assert [turn["utterances"] for turn in room.json()["turns"]] == [[f"m{at}" for at in range(1000, 1600)]]
+
+
+@pytest.mark.parametrize("finish", [*chat(SOURING[1:2], first=100), End(conversation="c")])
+def test_a_long_turn_comes_whole_once_it_is_finished(room, finish):
+    room.send(*run_of(50)).send(End(conversation="c")).send(*run_of(50, first=50), finish)
+    assert listed(room)[0] == [f"m{at}" for at in range(100)]
+    assert listed(room.send(Retract(conversation="c", id="m90")))[0] == [
+        f"m{at}" for at in range(100) if at != 90
+    ]
+
+
+@pytest.mark.parametrize("at", [0, 20, 75, 99, 100, 101, 170, 200])
+@pytest.mark.parametrize("change", ["retracted", "recast"])
+def test_correcting_long_turns_gives_the_turns_of_a_clean_chat(predictor, at, change):
+    said = [*run_of(100), *chat(SOURING[1:2], first=100), *run_of(100, first=101)]
+    recast = replace(said[at], role="helpdesk", text="One moment.")
+    sent, left = (recast, [recast]) if change == "recast" else (Retract(conversation="c", id=f"m{at}"), [])
+    room, clean = Room(predictor).send(*said, sent), Room(predictor).send(*said[:at], *left, *said[at + 1 :])
+    assert room.json()["turns"] == clean.json()["turns"]
+    room.send(End(conversation="c"))
+    assert listed(room) == [turn["utterances"] for turn in clean.json()["turns"]]
+
+
+def test_correcting_the_start_of_a_long_run_sends_no_event_for_each_message(room):
+    before = len(room.send(*run_of(400)).events())
+    assert len(room.send(Retract(conversation="c", id="m0")).events()) < before + 40
