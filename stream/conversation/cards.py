@@ -1,7 +1,7 @@
 """Brings a meeting's cards into line with its scores, and leaves people's own cards alone."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from hearout.models.labels import PROVISIONAL, RECAP, RESOLUTION
 from hearout.stream.conversation import evidence, wording
 from hearout.stream.conversation.context import Context
 from hearout.stream.conversation.evidence import Candidate
-from hearout.stream.conversation.state import Piece
+from hearout.stream.conversation.state import Piece, State
 from hearout.stream.conversation.vocabulary import Vocabulary, conflict, vocabulary
 from hearout.stream.events import Card, CardKind, Status
 
@@ -21,9 +21,20 @@ _RECAP, _FAINT_RECAP = 0.25, 0.05
 _RECAP_LIKENESS, _REPEAT_LIKENESS = 0.3, 0.9
 _OBJECTION = 2
 """Pieces to wait before silence is taken for consent."""
-_REMEMBERED = 24
+REMEMBERED = 24
 """Cards from before the window that a recap or an answer can still find."""
 _PREFIXES: dict[CardKind, str] = {"decision": "d", "action_item": "a", "question": "q"}
+
+Replaced = tuple[Card | None, Card | None]
+"""A card before and after a change."""
+
+
+class _Draft(NamedTuple):
+    card: Card
+    alike: float
+    """How like an earlier card it must be, to be taken for that card said again."""
+    earned: bool
+    """False for a recap that is too faint to stand without an earlier card."""
 
 
 def utterance_start(pieces: list[Piece], at: int) -> int:
@@ -40,11 +51,20 @@ def utterance_stop(pieces: list[Piece], at: int) -> int:
 
 
 def update(
-    context: Context, pieces: list[Piece], changed: range, known: list[Card], gone: list[str], live: bool
-) -> None:
-    """Redraws the cards that rest on the changed pieces. `live` says that more speech may follow them."""
+    context: Context,
+    pieces: list[Piece],
+    changed: range,
+    known: list[Card],
+    gone: list[str],
+    live: bool,
+    later: Container[str] = (),
+) -> list[Replaced]:
+    """Redraws the cards that rest on the changed pieces, and returns those that differ.
+
+    `live` says that more speech may follow the pieces. Nothing restates a card of the `later` utterances.
+    """
     if not context.state.summary.understood:
-        return
+        return []
     words = vocabulary(context.model.manifest.words)
     live = live and not context.state.summary.ended
     before = {card.id: card for card in known}
@@ -61,15 +81,26 @@ def update(
             redrawn = rescored.union([piece.utterance for piece in pieces[region.start : region.stop]])
             for card in same_kind:
                 del after[card.id]
-            after |= {card.id: card for card in _redraw(context, found, same_kind, redrawn, words, live)}
+            drafts = [draft for candidate in found if (draft := _draft(context, candidate, words, live))]
+            after |= {card.id: card for card in _redraw(context, drafts, same_kind, redrawn, words, later)}
+    replaced: list[Replaced] = []
     if after != before:
         decided = [card for card in after.values() if card.kind == "decision" and card.status == "decided"]
         answered = [
             card.id for card in after.values() if card.status == "open" and _answered(card, decided, words)
         ]
         for id_ in before | after:
-            context.change_card(before.get(id_), None if id_ in answered else after.get(id_))
+            old, new = before.get(id_), None if id_ in answered else after.get(id_)
+            if old != new:
+                context.change_card(old, new)
+                replaced.append((old, new))
         _forget(context)
+    return replaced
+
+
+def may_restate(card: Card, original: Card, words: Vocabulary) -> bool:
+    """Whether their words would let the one be taken for a recap of the other."""
+    return card.kind == original.kind and _original(card, [original], words, _RECAP_LIKENESS) is not None
 
 
 def _cites(card: Card, utterances: set[str]) -> bool:
@@ -90,13 +121,13 @@ def _touched(found: list[Candidate], pieces: list[Piece], changed: range) -> tup
 
 def _redraw(
     context: Context,
-    found: list[Candidate],
+    drafts: list[_Draft],
     known: list[Card],
     redrawn: set[str],
     words: Vocabulary,
-    live: bool,
+    later: Container[str],
 ) -> list[Card]:
-    """One kind's cards: those outside the redrawn utterances, then one for each candidate that earns it."""
+    """One kind's cards: those outside the redrawn utterances, then one for each draft that earns it."""
     outdated = [card for card in known if card.anchor in redrawn and not card.locked]
     kept = [
         card
@@ -105,30 +136,25 @@ def _redraw(
         for card in known
         if card.locked or card.anchor not in redrawn
     ]
-    drafts = [draft for candidate in found if (draft := _draft(context, candidate, words, live))]
+    rejected = {id_ for card in known if card.status == "dismissed" for id_ in card.restated}
     for locked in (card for card in known if card.locked):
-        drafts = _unclaimed(drafts, locked, words)
+        _unfold(context.state, locked, redrawn)
+        drafts = _unclaimed(drafts, _restating(locked, set(locked.restated) - rejected), words)
     for card, alike, earned in drafts:
-        if (at := _original(card, kept, words, alike)) is not None:
-            if not kept[at].locked:
-                kept[at] = _restating(kept[at], [*kept[at].restated, card.anchor])
-        elif not earned:
+        if (at := _original(card, kept, words, alike, later)) is not None:
+            kept[at] = _fold(context.state, kept[at], card.anchor)
+        if not earned or (at is not None and kept[at].status != "dismissed"):
             continue
-        elif earlier := _likest(card, outdated, words):
+        if at is not None or card.anchor in rejected:
+            # The dismissal may have meant "not this" or "not yet", and only a person can say which.
+            card = replace(card, status="doubtful")
+        if earlier := _likest(card, outdated, words):
             outdated.remove(earlier)
             card = _restating(replace(card, id=earlier.id), set(earlier.restated) - redrawn)
             kept.append(earlier if _much_the_same(earlier, card) else card)
         else:
             kept.append(replace(card, id=context.new_id(_PREFIXES[card.kind])))
     return kept
-
-
-class _Draft(NamedTuple):
-    card: Card
-    alike: float
-    """How like an earlier card it must be, to be taken for that card said again."""
-    earned: bool
-    """False for a recap that is too faint to stand without an earlier card."""
 
 
 def _draft(context: Context, candidate: Candidate, words: Vocabulary, live: bool) -> _Draft | None:
@@ -168,20 +194,36 @@ def _restating(card: Card, utterances: Sequence[str] | set[str]) -> Card:
     return replace(card, restated=sorted(set(utterances)))
 
 
+def _fold(state: State, card: Card, utterance: str) -> Card:
+    """Records that an utterance says a card again."""
+    if not card.locked:
+        return _restating(card, [*card.restated, utterance])
+    state.restated[card.id] = sorted({*state.restated.get(card.id, ()), utterance})
+    return card
+
+
+def _unfold(state: State, locked: Card, utterances: set[str]) -> None:
+    if left := [id_ for id_ in state.restated.pop(locked.id, ()) if id_ not in utterances]:
+        state.restated[locked.id] = left
+
+
 def _overlap(card: Card, other: Card) -> bool:
     return card.anchor in (other.anchor, *other.utterances, *other.restated)
 
 
-def _original(card: Card, earlier: list[Card], words: Vocabulary, needed: float) -> int | None:
+def _original(
+    card: Card, earlier: list[Card], words: Vocabulary, needed: float, later: Container[str] = ()
+) -> int | None:
     """Where the card stands that this one only says again."""
     likeness = {
         at: words.likeness(card.text, other.text)
         for at, other in enumerate(earlier)
         if other.status in ("decided", "dismissed") and card.owner in (None, other.owner)
+        if other.locked or other.anchor not in later
     }
     alike = [at for at in likeness if likeness[at] >= needed]
     same = [at for at in alike if not conflict(card.text, earlier[at].text)]
-    return max(same, key=likeness.__getitem__, default=None)
+    return max(same, key=lambda at: (likeness[at], earlier[at].status == "decided"), default=None)
 
 
 def _status(card: Card, candidate: Candidate, needed: float, live: bool) -> Status:
@@ -208,7 +250,7 @@ def _forget(context: Context) -> None:
     state = context.state
     recent = {piece.utterance for piece in state.window}
     older = [card for card in state.cards.values() if card.anchor not in recent]
-    remembered = {card.id for card in [card for card in older if card.status != "doubtful"][-_REMEMBERED:]}
+    remembered = {card.id for card in [card for card in older if card.status != "doubtful"][-REMEMBERED:]}
     for card in older:
         if card.id not in remembered:
             del state.cards[card.id]

@@ -60,6 +60,10 @@ class Context:
             document.apply(event)
         return document
 
+    def find(self, utterance: str) -> Line | Piece | None:
+        recent = next((piece for piece in self.state.window if piece.utterance == utterance), None)
+        return recent or self.history().lines.get(utterance)
+
     def since(self, number: int) -> list[Event]:
         """The events beyond a number, committed or not."""
         return [*self.stored(number), *(event for event in self.events if event.number > number)]

@@ -22,7 +22,7 @@ def score(lines: Sequence[Line], model: Model) -> list[Piece]:
     return pieces
 
 
-def change(context: Context, old: Line | Piece | None, new: Line | None) -> None:
+def change(context: Context, old: Line | Piece | None, new: Line | None) -> list[cards.Replaced]:
     """Follows the event that added `new`, took out `old`, or replaced the one by the other."""
     state = context.state
     orders = [line.order for line in (old, new) if line]
@@ -50,7 +50,23 @@ def change(context: Context, old: Line | Piece | None, new: Line | None) -> None
         state.window = pieces[cards.utterance_start(pieces, len(pieces) - _KEPT) :]
     provisional = dict.fromkeys(piece.utterance for piece in state.window[1 - PROVISIONAL :])
     context.emit(Scored(_acts(pieces, changed), list(provisional)))
-    cards.update(context, pieces, changed, list(known.values()), gone, live=at_end)
+    return cards.update(context, pieces, changed, list(known.values()), gone, live=at_end)
+
+
+def revisit(context: Context, line: Line | Piece) -> list[cards.Replaced]:
+    """Redraws the cards of a line whose scores stand, after a change to a card that it may restate."""
+    pieces, known = context.state.window, context.state.cards
+    if _place(pieces, line.order) >= _LEAD:
+        later, at_end = {piece.utterance for piece in pieces if piece.order > line.order}, True
+    else:
+        document = context.history()
+        lines = document.transcript()
+        at = _place(lines, line.order)
+        pieces, known = score(lines[max(at - _KEPT, 0) : at + _KEPT], context.model), document.cards
+        later, at_end = {each.id for each in lines[at + 1 :]}, at + _KEPT >= len(lines)
+    first = _place(pieces, line.order)
+    changed = range(first, cards.utterance_stop(pieces, first + 1))
+    return cards.update(context, pieces, changed, list(known.values()), [], at_end, later)
 
 
 def redraw(context: Context, newest: int = _KEPT) -> None:

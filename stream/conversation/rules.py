@@ -3,7 +3,7 @@
 from hearout.models.labels import PROVISIONAL
 from hearout.models.windows import with_vector
 from hearout.stream import events, messages
-from hearout.stream.conversation import alerts, chat, meeting
+from hearout.stream.conversation import alerts, chat, meeting, restatements
 from hearout.stream.conversation.context import Context
 from hearout.stream.conversation.settings import Settings
 from hearout.stream.conversation.state import Piece, State, Summary
@@ -53,9 +53,9 @@ def apply(context: Context, message: messages.Message, now: float, known: bool) 
             _show_interim(context, (others + shown)[-_INTERIM_LINES:])
         case messages.Retract():
             _show_interim(context, [each for each in state.interim if each.id != message.id])
-            if known and (old := _find(context, message.id)):
+            if known and (old := context.find(message.id)):
                 context.emit(events.Retracted(message.id))
-                _rescore(context, old, None, now)
+                _rescore(context, old, None, now, corrected=True)
         case messages.End():
             _end(context)
         case messages.Tick() if now - summary.updated >= context.settings.end_after:
@@ -63,9 +63,9 @@ def apply(context: Context, message: messages.Message, now: float, known: bool) 
         case messages.Tick():
             alerts.tick(context, now)
         case messages.Edit():
-            context.change_card(_card(context, message.card.id), message.card)
+            _edit(context, message.card.id, message.card)
         case messages.Discard():
-            context.change_card(_card(context, message.card), None)
+            _edit(context, message.card, None)
         case messages.Rename():
             context.emit(events.Renamed(message.speaker, message.name))
         case messages.Retitle() if message.title != summary.title:
@@ -84,7 +84,7 @@ def apply(context: Context, message: messages.Message, now: float, known: bool) 
 
 def _hear(context: Context, utterance: messages.Utterance, now: float, known: bool) -> None:
     state, summary = context.state, context.state.summary
-    old = _find(context, utterance.id) if known and utterance.id else None
+    old = context.find(utterance.id) if known and utterance.id else None
     if old:  # a correction is not speech, so it reopens nothing
         order = (old.order[0] if utterance.start is None else utterance.start, old.order[1])
     else:
@@ -103,27 +103,29 @@ def _hear(context: Context, utterance: messages.Utterance, now: float, known: bo
         summary.kind, state.window = "helpdesk", []
         _describe(context)
     context.emit(events.Said(line))
-    _rescore(context, old, line, now)
+    _rescore(context, old, line, now, corrected=known)
 
 
-def _rescore(context: Context, old: Line | Piece | None, new: Line | None, now: float) -> None:
+def _rescore(
+    context: Context, old: Line | Piece | None, new: Line | None, now: float, corrected: bool
+) -> None:
     state = context.state
     state.summary.utterances += bool(new) - bool(old)
     if state.summary.kind == "meeting":
-        meeting.change(context, old, new)
+        replaced = meeting.change(context, old, new)
+        if corrected:
+            restatements.follow(context, replaced)
     elif new and not old and (not state.window or new.order > state.window[-1].order):
         chat.append(context, new, now)
     else:
         chat.rebuild(context, min(line.order for line in (old, new) if line), now)
 
 
-def _find(context: Context, id_: str) -> Line | Piece | None:
-    recent = next((piece for piece in context.state.window if piece.utterance == id_), None)
-    return recent or context.history().lines.get(id_)
-
-
-def _card(context: Context, id_: str) -> events.Card | None:
-    return context.state.cards.get(id_) or context.history().cards.get(id_)
+def _edit(context: Context, id_: str, new: events.Card | None) -> None:
+    old = context.state.cards.get(id_) or context.history().cards.get(id_)
+    context.change_card(old, new)
+    if context.state.summary.kind == "meeting":
+        restatements.follow(context, [(old, new)])
 
 
 def _weigh_language(context: Context, text: str) -> None:

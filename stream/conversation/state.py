@@ -1,4 +1,4 @@
-"""What is kept of a conversation between messages. Its size does not grow with the conversation."""
+"""What is kept of a conversation between messages. Its size does not grow with uncorrected speech."""
 
 import msgspec
 from msgspec import Struct, field
@@ -66,6 +66,8 @@ class State(Struct):
     interim: list[Interim] = []
     cards: dict[str, Card] = field(default_factory=dict)
     """Those that new speech can still change or restate."""
+    restated: dict[str, list[str]] = field(default_factory=dict)
+    """By card, the utterances that say a person's card again. The model may not add them to the card."""
     role: Role | None = None
     turn: list[str] = []
     """The utterances of a chat's last turn, which is `role`'s, after the `earlier` that only events hold."""
