@@ -1,6 +1,6 @@
 """A conversation as its events leave it, and the JSON document that shows it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -117,22 +117,15 @@ class Document:
         )
         firm = [card for card in cards if card.status in ("decided", "open")]
         return {
-            "decisions": [self._card(card) for card in firm if card.kind == "decision"],
-            "action_items": [self._card(card) for card in firm if card.kind == "action_item"],
-            "open_questions": [self._card(card) for card in firm if card.kind == "question"],
+            "decisions": [shown_card(card, self.names) for card in firm if card.kind == "decision"],
+            "action_items": [shown_card(card, self.names) for card in firm if card.kind == "action_item"],
+            "open_questions": [shown_card(card, self.names) for card in firm if card.kind == "question"],
             "for_review": [
-                {"kind": card.kind, "status": card.status, **self._card(card)}
+                {"kind": card.kind, "status": card.status, **shown_card(card, self.names)}
                 for card in cards
                 if card.status in ("proposed", "doubtful")
             ],
         }
-
-    def _card(self, card: Card) -> dict[str, Any]:
-        shown = {field: getattr(card, field) for field in (*_CARD_FIELDS[card.kind], "locked")}
-        shown |= {field: self.name(shown[field]) for field in ("proposed_by", "owner") if field in shown}
-        if "agreed_by" in shown:
-            shown["agreed_by"] = list(dict.fromkeys(map(self.name, card.agreed_by)))
-        return shown
 
     def _chat(self) -> dict[str, Any]:
         scored = self.about.understood
@@ -145,14 +138,22 @@ class Document:
             }
             for turn, nuggets in zip(self.turns, self.nuggets, strict=True)
         ]
-        alerts = [
-            {
-                "id": alert.id,
-                "kind": alert.kind,
-                "reason": alert.reason,
-                "turn": alert.turn,
-                "status": alert.status,
-            }
-            for alert in self.alerts.values()
-        ]
+        alerts = list(map(shown_alert, self.alerts.values()))
         return {"turns": turns, "quality": self.quality, "alerts": alerts}
+
+
+def shown_card(card: Card, names: Mapping[str, str]) -> dict[str, Any]:
+    """A card as the public document has it. `names` are those that people gave to speakers."""
+
+    def name(speaker: str | None) -> str | None:
+        return names.get(speaker, speaker) if speaker else None
+
+    shown = {field: getattr(card, field) for field in (*_CARD_FIELDS[card.kind], "locked")}
+    shown |= {field: name(shown[field]) for field in ("proposed_by", "owner") if field in shown}
+    if "agreed_by" in shown:
+        shown["agreed_by"] = list(dict.fromkeys(map(name, card.agreed_by)))
+    return shown
+
+
+def shown_alert(alert: Alert) -> dict[str, Any]:
+    return {field: getattr(alert, field) for field in ("id", "kind", "reason", "turn", "status")}

@@ -14,10 +14,10 @@ from msgspec import Struct, msgpack
 
 from hearout.models.errors import UnavailableError
 from hearout.stream import events
-from hearout.stream.document import Document
 from hearout.stream.stores.base import Store, table_of
 from hearout.stream.webhooks import announcements
 from hearout.stream.webhooks.announcements import Account, Announcement
+from hearout.stream.webhooks.reading import read_back
 from hearout.stream.webhooks.receivers import TIMEOUT, Failure, Receiver
 
 _log = logging.getLogger(__name__)
@@ -125,17 +125,20 @@ class _Courier:
         if account.due > time.time():
             return None
         news = [events.decode(event) for event in self._store.events(conversation, after)]
-        if any(announcements.matters(event, account) for event in news) and self._hears(conversation):
-            history = [events.decode(event) for event in self._store.events(conversation)]
-            document, news = Document(history), [event for event in history if event.number > after]
-            if document.deleted:  # just now
+        reached = news[-1].number if news else after
+        if news and isinstance(news[-1], events.Deleted):
+            if kept:  # it was written just as the conversation went
+                self._store.put(table_of(conversation), self._name, None)
+        elif any(announcements.matters(event, account) for event in news) and self._hears(conversation):
+            if not (excerpt := read_back(self._store, conversation, news, account)):
                 return None
-            doubted, found = account.doubted, list(announcements.pending(document, news, account))
-            if account.doubted != doubted:
+            before = (account.doubted, account.backdrop)
+            found = list(announcements.pending(excerpt, news, account))
+            if (account.doubted, account.backdrop) != before:
                 self._keep(conversation, account)
             wanted = [each for each in found if each.type.partition(".")[0] in self._topics]
-            return _Work(account, wanted, document.number)
-        return _Work(account, [], news[-1].number if news else after)
+            return _Work(account, wanted, reached)
+        return _Work(account, [], reached)
 
     async def _deliver(self, client: httpx.AsyncClient, conversation: str, work: _Work) -> bool:
         """A crash after a post and before its record repeats that one message, under the same id."""
@@ -185,4 +188,6 @@ class _Courier:
         return self._receiver.team in (None, self._store.summaries([conversation])[conversation].team)
 
     def _keep(self, conversation: str, account: Account) -> None:
-        self._store.put(table_of(conversation), self._name, msgpack.encode(account))
+        """An account holds the title and people's names, which must not outlive a deletion."""
+        if not self._store.summaries([conversation])[conversation].deleted:
+            self._store.put(table_of(conversation), self._name, msgpack.encode(account))

@@ -175,6 +175,76 @@ def test_an_alert_is_announced_once_and_the_end_after_it(happen, listener):
     assert listener.types() == ["alert.raised", "conversation.ended"]
 
 
+def small_talk(first, count):
+    lines = (
+        Line(f"t{at}", "0", None, None, "Nice day.", None, (1.0, at)) for at in range(first, first + count)
+    )
+    return [event for line in lines for event in (Said(line), Scored({line.id: [0, 0, 0]}, [line.id]))]
+
+
+@pytest.mark.parametrize("kind", ["meeting", "helpdesk"])
+def test_a_late_announcement_reads_no_more_than_an_early_one_even_after_a_restart(tmp_path, listener, kind):
+    counts = []
+
+    class Counting(SqliteStore):
+        def events(self, conversation, after=0):
+            found = super().events(conversation, after)
+            counts[-1] += len(found)
+            return found
+
+    with closing(Counting(tmp_path)) as store:
+        for at in range(10):
+            counts.append(0)
+            card, alert = (
+                replace(FRIDAY, id=f"d{at}", anchor=f"t{50 * at + 49}"),
+                Alert(f"a{at}", "low", "", 3),
+            )
+            with dispatching(store, receiver(listener.url, [SECRET])) as happen:
+                happen(*small_talk(50 * at, 50), kind=kind)
+                happen(Carded(card) if kind == "meeting" else Alerted(alert))
+    assert len(listener.taken) == 10 and max(counts[1:]) == counts[1]
+
+
+def test_an_announcement_has_the_title_and_names_given_long_before(happen, listener):
+    happen(events.Renamed("0", "Zoë"), Carded(FRIDAY), title="Draft")
+    happen(events.Renamed("1", "Kim"))
+    happen(events.Described("meeting", "1", "Launch", None, understood=True))
+    happen(*small_talk(0, 200))
+    happen(Carded(replace(FRIDAY, id="d2", anchor="t199", proposed_by="0", agreed_by=["1"])))
+    assert listener.types() == ["decision.made"] * 2
+    conversation, decision = listener.taken[1]["data"].values()
+    assert (conversation["title"], decision["proposed_by"], decision["agreed_by"]) == (
+        "Launch",
+        "Zoë",
+        ["Kim"],
+    )
+
+
+def test_an_old_decision_is_updated_by_a_correction_and_not_by_rescoring(happen, listener):
+    happen(Carded(FRIDAY))
+    happen(*small_talk(0, 300))
+    happen(Carded(replace(FRIDAY, text="We ship on Friday.")))
+    assert listener.types() == ["decision.made"]
+    happen(said("Let's ship on Monday."), Carded(replace(FRIDAY, text="Ship on Monday.")))
+    happen(*small_talk(300, 300))
+    happen(Ended())
+    assert listener.types() == ["decision.made", "decision.updated", "conversation.ended"]
+    assert [card["text"] for card in listener.taken[-1]["data"]["decisions"]] == ["Ship on Monday."]
+
+
+def test_a_decision_is_withdrawn_while_its_meeting_is_taken_for_another_language(happen, listener):
+    happen(Carded(FRIDAY), *small_talk(0, 100))
+    for understood in (False, True):
+        happen(events.Described("meeting", "1", None, None, understood))
+    assert listener.types() == ["decision.made", "decision.withdrawn", "decision.updated"]
+
+
+def test_no_name_is_kept_of_a_conversation_deleted_while_its_webhook_is_in_flight(store, happen, listener):
+    listener.answer = lambda body: commit(store, events.Deleted()) or 204
+    happen(events.Renamed("0", "Zoë"), Carded(FRIDAY))
+    assert (listener.types(), store.records(table_of("c"))) == (["decision.made"], {})
+
+
 def test_what_happened_before_a_receiver_was_configured_is_not_sent(store, listener):
     commit(store, Carded(FRIDAY), Ended())
     with dispatching(store, receiver(listener.url, [SECRET])) as happen:
