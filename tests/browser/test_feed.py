@@ -58,6 +58,15 @@ def test_reloading_shows_the_chat_that_staying_would_after_its_turns_are_revised
     assert_same(stayed, team.viewer(link(chat)))
 
 
+def test_a_long_run_of_messages_shows_as_one_turn_while_it_goes_on(team):
+    chat = team.id("chat")
+    stayed = team.viewer(link(chat))
+    team.send(chat, *({"id": f"m{n}", "role": "customer", "text": f"Try {n} failed."} for n in range(40)))
+    team.send(chat, {"type": "retract", "id": "m39"})
+    expect(stayed.locator(".message:has(.nugget) .bubble")).to_have_text(["Try 38 failed."])
+    assert_same(stayed, team.viewer(link(chat)))
+
+
 def test_open_page_and_its_edits_outlast_a_restart_of_the_server(browser, tmp_path):
     with serving(data=tmp_path) as server:
         team = Team(server, browser)
