@@ -26,6 +26,7 @@ class _Webhook(Struct):
     trigger: str
     data: dict[str, Any]
     bot_id: str | None = None
+    idempotency_key: str | None = None
 
 
 def recognises(fields: Mapping[str, Any]) -> bool:
@@ -46,4 +47,4 @@ def read(fields: Mapping[str, Any]) -> Reading:
     id_ = f"{update.speaker_uuid or update.speaker_name}@{update.timestamp_ms}"
     # A caption grows as it is updated, so a retry of an older update is the shorter one.
     segment = Segment(id_, text, update.speaker_name, start, end, edition=update.duration_ms)
-    return Reading([segment], conversation=conversation)
+    return Reading([segment], conversation=conversation, stamp=webhook.idempotency_key)

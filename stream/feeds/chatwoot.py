@@ -1,15 +1,18 @@
 """Chatwoot's webhooks."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from msgspec import Struct, convert
+from msgspec import Struct, convert, json
 
 from hearout.models.labels import Role
+from hearout.stream.feeds.memory import digest
 from hearout.stream.feeds.readings import Reading, Segment, unix
 
 RELAYED = False
+DELIVERY_HEADER = "x-chatwoot-delivery"
 
 _ROLES: dict[str | int, Role] = {
     "incoming": "customer",
@@ -67,10 +70,17 @@ def read(fields: Mapping[str, Any]) -> Reading:
         case "message_created":
             return _message(convert(fields, _Message), _CREATED)
         case "message_updated":
-            return _message(convert(fields, _Message), _UPDATED)
+            # An edit has no time of its own, but the copy of the conversation that comes with it has.
+            stamp = digest(json.encode(fields, order="sorted"))
+            return replace(_message(convert(fields, _Message), _UPDATED), stamp=stamp)
         case "conversation_status_changed" | "conversation_resolved":
             return _status(convert(fields, _Conversation))
     return Reading()
+
+
+def delivered(reading: Reading, delivery: str) -> Reading:
+    """Chatwoot's id for a delivery tells apart two edits whose bodies are the same."""
+    return replace(reading, stamp=reading.stamp and reading.stamp + delivery)
 
 
 def _message(message: _Message, edition: int) -> Reading:

@@ -104,39 +104,51 @@ class Intake:
         before = self._store.records(table_of(conversation)).get(source.key) or memory.encode(memory.Memory())
         kept = memory.decode(before)
         sent: list[Message] = []
+        read = 0
 
         def said() -> dict[str, Utterance]:
-            return standing([*self._stored(conversation, source.team, kept.last), *sent])
+            nonlocal read
+            history = self._history(conversation, kept)
+            read = len(history)
+            return standing([*_spoken(conversation, source.team, history), *sent])
 
         timeline = Timeline(conversation, kept, said, source.relayed, source.customer)
         for reading in readings:
             sent += timeline.follow(reading)
         if finals := [each for each in sent if isinstance(each, Utterance) and each.final]:
             kept.last = _mark(finals[-1])
+            kept.since = read if finals[-1].revision == kept.relabels else 0
         after = memory.encode(kept)
         return sent, None if after == before else after
 
-    def _stored(self, conversation: str, team: str | None, last: str) -> list[Utterance]:
+    def _history(self, conversation: str, kept: memory.Memory) -> list[events.Event]:
+        """Its events, once they hold all that the feed has sent."""
         history = [events.decode(event) for event in self._store.events(conversation)]
-        marks = (_mark(event.utterance) for event in reversed(history) if isinstance(event, events.Said))
-        document = Document(history)
-        if last and last not in marks and not document.deleted:
+        recent = reversed(history[kept.since :])
+        marks = (_mark(event.utterance) for event in recent if isinstance(event, events.Said))
+        deleted = history and isinstance(history[-1], events.Deleted)
+        if kept.last and kept.last not in marks and not deleted:
             raise _BehindError(
                 "This message changes speech that is still in the inbox. Send it again shortly."
             )
-        return [
-            Utterance(
-                conversation=conversation,
-                id=line.id,
-                text=line.text,
-                speaker=line.speaker,
-                start=line.start,
-                end=line.end,
-                role=line.role,
-            )
-            for line in document.transcript()
-            if team in (None, document.about.team)
-        ]
+        return history
+
+
+def _spoken(conversation: str, team: str | None, history: list[events.Event]) -> list[Utterance]:
+    document = Document(history)
+    return [
+        Utterance(
+            conversation=conversation,
+            id=line.id,
+            text=line.text,
+            speaker=line.speaker,
+            start=line.start,
+            end=line.end,
+            role=line.role,
+        )
+        for line in document.transcript()
+        if team in (None, document.about.team)
+    ]
 
 
 def _mark(said: Utterance | Line) -> str:

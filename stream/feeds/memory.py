@@ -23,6 +23,9 @@ class Final(Struct, frozen=True, array_like=True):
     end: float | None
     edition: int | None
     fingerprint: str
+    stamp: str = ""
+    """A digest of its reading's stamp, if that had one."""
+    revision: int = 0
 
 
 class Memory(Struct):
@@ -40,6 +43,10 @@ class Memory(Struct):
     """The lane of each draft on show."""
     last: str = ""
     """A digest of the last finished utterance sent. Once the store has it, the engine has caught up."""
+    since: int = 0
+    """If `last` may be a return to what the store has had before, the number of events that don't count."""
+    relabels: int = 0
+    """How many changes of speaker were sent. Each takes its number as its revision."""
     serial: int = 0
     closed: int = 0
     """The serial number after which the conversation last ended."""

@@ -41,6 +41,8 @@ class Reading:
     """A shorter name, for messages that can't give the whole one."""
     stream: str | None = None
     """The vendor's name for the connection."""
+    stamp: str | None = None
+    """The same when this message is delivered again, and different in another about the same segment."""
     zero: float | None = None
     """The Unix time from which offsets count."""
     serial: int = 0

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from hearout.stream.feeds import vendors
 from hearout.stream.feeds.memory import Memory
 from hearout.stream.feeds.timeline import Timeline
@@ -33,7 +35,7 @@ class Recording:
                 said.pop(message.id, None)
             elif isinstance(message, Utterance) and message.final and message not in self._seen:
                 self._seen.add(message)  # as in the engine, a message seen twice changes nothing
-                said[message.id or ""] = message
+                said[message.id or ""] = replace(message, revision=None)
         return sent
 
     def transcripts(self) -> list[list[Utterance]]:

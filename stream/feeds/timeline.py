@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hearout.models.errors import InputError
 from hearout.models.labels import Role
 from hearout.stream import messages
-from hearout.stream.feeds import reconnects
+from hearout.stream.feeds import reconnects, revisions
 from hearout.stream.feeds.memory import DRAFTS, FINALS, Final, Memory, digest, newest
 from hearout.stream.feeds.readings import UNIX_TIMES, Reading, Segment
 from hearout.stream.messages import End, Message, Retract, Utterance
@@ -30,7 +30,7 @@ class Timeline:
             reconnects.announce(self.memory, reading.stream)
         sent = [*self._backdate(reading), *self._drafts(reading)]
         for segment in reading.finals:
-            sent += self._final(segment)
+            sent += self._final(segment, reading.stamp)
         sent += self._relabel(reading.relabelled)
         return [*sent, *self._close(reading, spoke=bool(sent))]
 
@@ -69,7 +69,7 @@ class Timeline:
         for id_, (_, draft) in shown.items():
             yield self._utterance(id_, draft, memory.stream, final=False)
 
-    def _final(self, segment: Segment) -> Iterator[Message]:
+    def _final(self, segment: Segment, stamp: str | None) -> Iterator[Message]:
         memory = self.memory
         stream = reconnects.stream_of(memory, segment) if self.relayed else ""
         final = Final(
@@ -80,15 +80,20 @@ class Timeline:
             segment.end,
             segment.edition,
             reconnects.fingerprint(segment),
+            digest(stamp) if stamp else "",
         )
         versions = [each for each in memory.finals if (each.stream, each.id) == (stream, final.id)]
-        if final in versions or any((each.edition or 0) > (final.edition or 0) for each in versions):
+        if revisions.is_stale(final, versions):
             return
+        final = replace(final, revision=revisions.revision(final, versions))
+        stands = revisions.stands(final, versions, memory.finals)
         memory.finals = [*memory.finals, final][-FINALS:]
+        if stands:
+            return  # its stamp is kept all the same, or its redelivery could undo a later change
         if segment.text.strip():
             utterance = self._utterance(_id(stream, segment), segment, stream)
             memory.latest = max(memory.latest, utterance.start or 0, utterance.end or 0)
-            yield utterance
+            yield replace(utterance, revision=final.revision or None)
         else:
             yield Retract(conversation=self.conversation, id=_id(stream, segment))
 
@@ -97,7 +102,9 @@ class Timeline:
         for segment in segments:
             if line := said.get(id_ := _id(stream, segment)):
                 relabelled = self._utterance(id_, Segment(id_, line.text, segment.speaker), stream)
-                yield replace(relabelled, start=line.start, end=line.end)
+                if (relabelled.speaker or None, relabelled.role) != (line.speaker or None, line.role):
+                    self.memory.relabels += 1
+                    yield replace(relabelled, start=line.start, end=line.end, revision=self.memory.relabels)
             elif segment.text.strip():
                 yield self._utterance(id_, segment, stream)
 

@@ -37,6 +37,7 @@ class _Message(Struct):
     pending: list[_Segment] = []
     segment_ids: list[str] = []
     payload: _Payload | None = None
+    ts: Any = None
 
 
 class _Typed(Struct):
@@ -58,14 +59,17 @@ def read(fields: Mapping[str, Any]) -> Reading:
         return Reading(
             conversation=conversation, closes=0 if payload.status in ("completed", "failed") else None
         )
+    stamp = None if message.ts is None else str(message.ts)
     if kind == "transcript_retract":
-        return Reading([Segment(id_, "") for id_ in message.segment_ids], conversation=conversation)
+        retracted = [Segment(id_, "") for id_ in message.segment_ids]
+        return Reading(retracted, conversation=conversation, stamp=stamp)
     given = message.confirmed + payload.segments  # older releases send one list
     drafts = message.pending + [each for each in given if not each.completed]
     return Reading(
         [_segment(each) for each in given if each.completed],
         {message.speaker or "": [_segment(each) for each in drafts]},
         conversation=conversation,
+        stamp=stamp,
         zero=next(filter(None, map(_zero, given)), None),
     )
 
