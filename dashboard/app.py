@@ -23,6 +23,7 @@ from hearout.dashboard import (
     session,
     uploads,
 )
+from hearout.dashboard.courier import Courier
 from hearout.dashboard.errors import EXPECTED, refused
 from hearout.dashboard.guard import Guard
 from hearout.dashboard.limits import Backpressure
@@ -43,7 +44,7 @@ def create_app(site: Site) -> FastAPI:
         middleware=[Middleware(Guard, site.setup.hosts), Middleware(Sockets, site), Middleware(Backpressure)],
         exception_handlers=dict.fromkeys(EXPECTED, _explain),
     )
-    app.state.site = site
+    app.state.site, app.state.courier = site, Courier(site)
     for module in _ROUTES:
         app.include_router(module.router)
     app.add_api_route("/", _page, methods=["GET", "HEAD"], include_in_schema=False)

@@ -110,7 +110,7 @@ async def _allow(request: Request, role: Role, conversation: str) -> Grant:
 
 
 async def _send(request: Request, grant: Grant, message: messages.Message) -> Response:
-    await submit(request, grant, [message])
+    await submit(site_of(request), grant, [message])
     return Json(Accepted(1))
 
 

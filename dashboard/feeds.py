@@ -3,16 +3,15 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response, WebSocket
-from starlette.requests import HTTPConnection
 
 from hearout.dashboard.access import Grant, admit
 from hearout.dashboard.bodies import Accepted, Error
+from hearout.dashboard.courier import Courier
 from hearout.dashboard.errors import Json, Refused
 from hearout.dashboard.inbox import submit
 from hearout.dashboard.limits import MAX_BATCH, MAX_SMALL_BODY, read_body
@@ -20,28 +19,17 @@ from hearout.dashboard.schemas import described
 from hearout.dashboard.site import site_of
 from hearout.models.errors import InputError, UnavailableError
 from hearout.stream.events import encode
-from hearout.stream.feeds import signatures, vendors
-from hearout.stream.feeds.intake import Intake, Source
-from hearout.stream.feeds.patience import patiently
+from hearout.stream.feeds import chatwoot, signatures, vendors
+from hearout.stream.feeds.backlog import Webhook
+from hearout.stream.feeds.intake import Source
+from hearout.stream.feeds.patience import RETRY_SECONDS, patiently
 from hearout.stream.feeds.readings import Reading
 from hearout.stream.messages import load_json
 
 _PATH = "/api/feeds/{vendor}"
-_ANSWER_SECONDS = 2
-"""Chatwoot waits 5 s, and never sends a webhook again."""
-_RETRY_SECONDS = 600
-_HELD_BYTES = 64 * 2**20
-_TASK_BYTES = 32 * 2**10
 
 _log = logging.getLogger(__name__)
 router = APIRouter()
-
-
-@dataclass
-class _Shared:
-    intake: Intake
-    held: dict[asyncio.Task[int], int] = field(default_factory=dict)
-    """Chatwoot's webhooks that are not yet durable, and the size of each."""
 
 
 @dataclass(frozen=True)
@@ -77,12 +65,14 @@ async def post_feed(request: Request, address: Annotated[_Address, Depends()]) -
     else:
         grant = await admit(request, "send")
         body = await read_body(request)
-    source, shared = address.source(grant), _shared(request)
+    site, source = site_of(request), address.source(grant)
     readings = await asyncio.to_thread(address.readings, body)
-    take = partial(shared.intake.take, source, readings, partial(submit, request, grant))
     if address.vendor == "chatwoot":
-        return await _answer_in_time(shared, take, len(body))
-    return Json(Accepted(await take()))
+        courier: Courier = request.app.state.courier
+        delivery = request.headers.get(chatwoot.DELIVERY_HEADER, "")
+        readings = [chatwoot.delivered(each, delivery) for each in readings]
+        return await courier.answer(Webhook(grant.name, source, readings), len(body))
+    return Json(Accepted(await site.intake.take(source, readings, partial(submit, site, grant))))
 
 
 @router.websocket(_PATH)
@@ -94,7 +84,7 @@ async def follow_feed(
     A bad first frame means a wrong address, and closes the socket. A later one must not cost the meeting.
     """
     grant = await admit(socket, "send")
-    source, intake, begun = address.source(grant), _shared(socket).intake, False
+    site, source, begun = site_of(socket), address.source(grant), False
     await socket.accept()
     while (frame := await socket.receive())["type"] != "websocket.disconnect":
         answer: Accepted | Error
@@ -102,8 +92,8 @@ async def follow_feed(
             readings = await asyncio.to_thread(
                 address.readings, frame.get("text") or frame.get("bytes") or ""
             )
-            take = partial(intake.take, source, readings, partial(submit, socket, grant))
-            answer, begun = Accepted(await patiently(take, UnavailableError, _RETRY_SECONDS)), True
+            take = partial(site.intake.take, source, readings, partial(submit, site, grant))
+            answer, begun = Accepted(await patiently(take, UnavailableError, RETRY_SECONDS)), True
         except InputError as error:
             if not begun:
                 raise
@@ -144,29 +134,3 @@ async def _signed(request: Request, address: _Address, body: bytes) -> Grant:
     if address.conversation or address.customer:
         raise InputError("A signature does not cover the address. Leave `conversation` and `customer` out.")
     return Grant(f"{secret.vendor} feed of {secret.team or 'no team'}", "send", secret.team)
-
-
-async def _answer_in_time(shared: _Shared, take: Callable[[], Awaitable[int]], size: int) -> Response:
-    """200 once it is durable. If that takes long, 202, and the work goes on."""
-    if sum(shared.held.values()) > _HELD_BYTES:
-        raise UnavailableError("Too many webhooks are waiting for the inbox. GET /api/status says why.")
-    task = asyncio.create_task(patiently(take, UnavailableError, _RETRY_SECONDS))
-    shared.held[task] = size + _TASK_BYTES
-    task.add_done_callback(shared.held.pop)
-    if (await asyncio.wait([task], timeout=_ANSWER_SECONDS))[0]:
-        return Json(Accepted(task.result()))
-    task.add_done_callback(_report)
-    return Json(Accepted(0), 202)
-
-
-def _report(task: asyncio.Task[int]) -> None:
-    if cause := "The server stopped." if task.cancelled() else task.exception():
-        _log.error("A Chatwoot webhook was answered and then lost. %s", cause)
-
-
-def _shared(connection: HTTPConnection) -> _Shared:
-    state = connection.app.state
-    if not hasattr(state, "feeds"):
-        state.feeds = _Shared(Intake(site_of(connection).store))
-    shared: _Shared = state.feeds
-    return shared

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from fastapi import APIRouter, Request, Response
 from msgspec.structs import replace
-from starlette.requests import HTTPConnection
 
 from hearout.dashboard import metrics
 from hearout.dashboard.access import Grant, admit, require, team_filter
@@ -45,15 +44,14 @@ async def post_utterances(request: Request) -> Response:
     body = await read_body(request)
     small = len(body) <= _PARSED_IN_PLACE
     messages = _parse(body, grant) if small else await asyncio.to_thread(_parse, body, grant)
-    await submit(request, grant, messages)
+    await submit(site_of(request), grant, messages)
     return Json(Accepted(len(messages)))
 
 
-async def submit(connection: HTTPConnection, grant: Grant, messages: Sequence[Message]) -> None:
+async def submit(site: Site, grant: Grant, messages: Sequence[Message]) -> None:
     """Sends them as the grant's team, or refuses them all. Checking the role is the caller's job."""
     if not messages:
         return
-    site = site_of(connection)
     if grant.team:
         messages = [replace(message, team=team_filter(grant, message.team)) for message in messages]
     allowance = site.allowances[grant.name]

@@ -62,8 +62,9 @@ def run(
 ) -> None:
     """The jobs begin once the hub has started, and are cancelled after the last request is answered."""
     site = Site(setup)
+    app = create_app(site)
     config = uvicorn.Config(
-        create_app(site),
+        app,
         lifespan="off",
         log_config=None,
         log_level="warning",  # below this it logs websockets' addresses, which may hold a token
@@ -87,7 +88,7 @@ def run(
     gc.freeze()  # or each full collection, which stops every thread, walks all the libraries' objects
     sys.setswitchinterval(0.001)  # the loop waits this long for a busy thread after each system call
     with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
-        runner.run(_serve(site, _Server(config), listener, jobs))
+        runner.run(_serve(site, _Server(config), listener, [app.state.courier.run, *jobs]))
 
 
 async def _serve(site: Site, server: _Server, listener: socket.socket, jobs: Sequence[Job]) -> None:

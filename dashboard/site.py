@@ -14,6 +14,7 @@ from hearout.dashboard.lanes import Lane
 from hearout.dashboard.limits import MAX_EXPLANATIONS, MAX_READS, MAX_UPLOADS, Allowance, Limits
 from hearout.models.predictor import Predictor
 from hearout.stream.conversation.settings import Settings
+from hearout.stream.feeds.intake import Intake
 from hearout.stream.feeds.signatures import Secret
 from hearout.stream.hub import Hub, Notice
 
@@ -40,6 +41,7 @@ class Site:
         self.setup, self.hub, self.store = setup, setup.hub, setup.hub.store
         self.keyring = Keyring(self.store, setup.administrator)
         self.directory = Directory(self.store)
+        self.intake = Intake(self.store)
         self.broadcast = Broadcast()
         self.allowances: dict[str, Allowance] = defaultdict(lambda: Allowance(setup.limits.max_rate))
         self.uploads = asyncio.Semaphore(MAX_UPLOADS)

@@ -55,7 +55,7 @@ async def upload(
         )
         messages = (message for _, planned in plans for message in planned)
         while chunk := list(islice(messages, _CHUNK)):
-            await submit(request, grant, chunk)
+            await submit(site, grant, chunk)
     return Json(Upload([uploaded for uploaded, _ in plans]))
 
 

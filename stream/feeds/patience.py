@@ -8,6 +8,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+RETRY_SECONDS = 600
+
 
 async def patiently(attempt: Callable[[], Awaitable[T]], fault: type[Exception], seconds: float) -> T:
     """Tries until `fault` is not raised or the time is up. Pauses grow from 20 ms to a second."""

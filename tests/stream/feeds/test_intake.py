@@ -9,7 +9,7 @@ from hearout.models.errors import UnavailableError
 from hearout.stream import events
 from hearout.stream.document import Document
 from hearout.stream.engine import Engine
-from hearout.stream.feeds import vendors
+from hearout.stream.feeds import backlog, vendors
 from hearout.stream.feeds.intake import Intake, Source
 from hearout.stream.feeds.timeline import standing
 from hearout.stream.messages import Delivery
@@ -97,6 +97,19 @@ def test_a_change_to_earlier_speech_waits_for_the_engine_whichever_server_took_i
     work()
     lines = Document(map(events.decode, store.events(vendor))).transcript()
     assert [(line.speaker, line.start, line.text) for line in lines] == wanted
+
+
+def test_a_full_backlog_refuses_webhooks_until_some_have_left_it(store, monkeypatch):
+    monkeypatch.setattr(backlog, "MAX_BYTES", 1500)
+    readings, waiting = [vendors.read("chatwoot", chatwoot(1, "x" * 500, 0))], backlog.Backlog(store)
+    first, second = (backlog.Webhook("feed", Source(None, relayed=False), readings) for _ in range(2))
+    waiting.add(first)
+    with pytest.raises(UnavailableError, match="Too many webhooks"):
+        waiting.add(second)
+    waiting.remove(first)
+    assert waiting.waiting() == []
+    waiting.add(second)
+    assert waiting.waiting() == [second]
 
 
 def test_a_message_that_the_inbox_refused_is_not_taken_for_a_repeat(store):

@@ -11,6 +11,9 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from hearout.stream.feeds import vendors
+from hearout.stream.feeds.backlog import Backlog, Webhook
+from hearout.stream.feeds.intake import Source
 from hearout.stream.stores.base import table_of
 from tests.services import eventually
 from tests.serving import DEADLINE, bearer, path_of, receive, serving
@@ -255,6 +258,27 @@ def test_a_socket_that_closes_after_a_burst_loses_none_of_it(server):
     shown(server, "burst", [(None, 2 * at, f"Line {at}.") for at in range(150)])
 
 
+def test_chatwoots_delivery_id_tells_an_edit_made_again_from_one_sent_again(server):
+    for text, delivery in [("Friday.", "a"), ("Monday.", "b"), ("Friday.", "c"), ("Monday.", "b")]:
+        edit = chatwoot(1, text, 0, 65, event="message_updated")
+        server.client.post("/api/feeds/chatwoot", json=edit, headers={"X-Chatwoot-Delivery": delivery})
+    post(server, "chatwoot", chatwoot(2, "Ta.", 5, 65))
+    shown(server, "chatwoot-1-65", [("Ada", 0, "Friday."), ("Ada", 5, "Ta.")])
+
+
+def test_the_backlog_is_emptied_in_order_past_a_webhook_that_is_refused(server):
+    server.say("chatwoot-1-66", "To be deleted.")
+    server.client.delete(path_of("chatwoot-1-66")).raise_for_status()
+    edits = [chatwoot(1, text, 0, 67, event="message_updated") for text in ("One.", "Two.", "Three.")]
+    with server.store() as store:
+        backlog = Backlog(store)
+        for message in (chatwoot(1, "Too late.", 0, 66), *edits):
+            backlog.add(Webhook("feed", Source(None, relayed=False), [vendors.read("chatwoot", message)]))
+        eventually(lambda: not backlog.waiting())
+    shown(server, "chatwoot-1-67", [("Ada", 0, "Three.")])
+    assert "A waiting webhook was refused." in server.output()
+
+
 def test_a_socket_needs_a_token(server):
     with (
         server.socket("/api/feeds/vexa", headers={}) as socket,
@@ -263,11 +287,11 @@ def test_a_socket_needs_a_token(server):
         receive(socket)
 
 
-def test_chatwoot_is_answered_while_the_store_is_stuck_and_its_message_is_kept(server, stranger):
+def test_chatwoot_is_refused_while_the_store_is_stuck_and_its_message_is_still_tried(server, stranger):
     blocker = sqlite3.connect(server.data / "hearout.sqlite", timeout=DEADLINE)
     blocker.execute("BEGIN IMMEDIATE")
     try:
-        assert signed_by_chatwoot(stranger, chatwoot(1, "Help.", 0, 64)).status_code == 202
+        assert signed_by_chatwoot(stranger, chatwoot(1, "Help.", 0, 64)).status_code == 503
     finally:
         blocker.close()
     shown(server, "chatwoot-1-64", [("Ada", 0, "Help.")])
