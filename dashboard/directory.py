@@ -33,10 +33,10 @@ class Directory:
 
     async def summaries(self, conversations: Collection[str]) -> dict[str, Summary]:
         """Those that exist, as they will be once the inbox is handled. One yet to begin has number 0."""
-        known = self._held(conversations)
+        known = self.held(conversations)
         if others := [id_ for id_ in conversations if id_ not in known]:
             known |= await asyncio.to_thread(self._store.summaries, others)
-            known |= self._held(conversations)
+            known |= self.held(conversations)
         return known
 
     @contextmanager
@@ -78,7 +78,8 @@ class Directory:
         page = self._store.find(Query(ended=False, limit=EVERY))
         return [*page.conversations, *self._store.summaries(promised).values()]
 
-    def _held(self, conversations: Iterable[str]) -> dict[str, Summary]:
+    def held(self, conversations: Iterable[str]) -> dict[str, Summary]:
+        """Those that are open or promised, which takes no store."""
         found = ((id_, self._promised.get(id_) or self._open.get(id_)) for id_ in conversations)
         return {id_: summary for id_, summary in found if summary}
 

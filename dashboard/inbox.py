@@ -14,7 +14,7 @@ from hearout.dashboard.errors import Json, Refused
 from hearout.dashboard.limits import MAX_BATCH, read_body
 from hearout.dashboard.schemas import described
 from hearout.dashboard.site import Site, site_of
-from hearout.models.errors import InputError
+from hearout.models.errors import InputError, UnavailableError
 from hearout.stream.conversation.state import Summary
 from hearout.stream.engine import refusal
 from hearout.stream.messages import (
@@ -28,11 +28,13 @@ from hearout.stream.messages import (
     load_json,
     parse,
 )
+from hearout.stream.stores.base import Store
 
 Naming = Retitle | Rename
 Posted = Utterance | Retract | End | Naming
 _PARSED_IN_PLACE = 32 * 1024
 """Bytes that take less time to parse than to hand to a thread."""
+_RESERVED_SECONDS = 3600
 
 router = APIRouter()
 
@@ -58,6 +60,10 @@ async def submit(site: Site, grant: Grant, messages: Sequence[Message]) -> None:
     if debt := allowance.debt():  # a socket or an upload was admitted once, and is slowed here
         await asyncio.sleep(debt)
     known = await site.directory.summaries({message.conversation for message in messages})
+    unknown = [message for message in messages if message.conversation not in known]
+    if begun := _check(site, unknown, known):
+        await asyncio.to_thread(_reserve, site.store, begun)
+        known |= site.directory.held(each.id for each in begun)
     # Nothing is awaited between the check and the promise, so two teams can't both begin one id.
     with site.directory.promising(_check(site, messages, known)):
         allowance.spend(len(messages))
@@ -86,6 +92,18 @@ def _check(site: Site, messages: Sequence[Message], known: dict[str, Summary]) -
     if opened and len(site.directory) + len(opened) > (most := site.setup.limits.max_open):
         raise Refused(429, f"At most {most:,} conversations may be open. End some, or raise --max-open.")
     return list(promised.values())
+
+
+def _reserve(store: Store, begun: list[Summary]) -> None:
+    """Other servers can't see who began a conversation until a worker has stored it."""
+    for summary in begun:
+        if not store.claim(f"owner:{summary.id}", summary.team or "", _RESERVED_SECONDS):
+            if summary.team is None:  # it may join a team's conversation, but must not get there first
+                raise UnavailableError(f"A team is beginning conversation {summary.id!r}. Try again shortly.")
+            raise Refused(
+                409,
+                f"The conversation id {summary.id!r} is in use outside team {summary.team!r}. Choose another.",
+            )
 
 
 def _parse(body: bytes, grant: Grant) -> list[Message]:
