@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 from starlette.requests import Request
 
-from hearout.dashboard.limits import MAX_SMALL_BODY, read_body
+from hearout.dashboard.limits import MAX_SMALL_BODY, check_json, read_body
 from hearout.models.errors import InputError
 from hearout.stream.conversation.state import Summary
 from hearout.stream.events import Card
@@ -74,7 +74,9 @@ class Status(Readiness):
 
 
 async def read(request: Request, kind: type[T], limit: int = MAX_SMALL_BODY) -> T:
-    fields = load_json(await read_body(request, limit))
+    body = await read_body(request, limit)
+    check_json(body, limit)
+    fields = load_json(body)
     try:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+import re
 import time
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response, WebSocket
@@ -14,7 +16,7 @@ from hearout.dashboard.bodies import Accepted, Error
 from hearout.dashboard.courier import Courier
 from hearout.dashboard.errors import Json, Refused
 from hearout.dashboard.inbox import submit
-from hearout.dashboard.limits import MAX_BATCH, MAX_SMALL_BODY, read_body
+from hearout.dashboard.limits import MAX_BATCH, MAX_SMALL_BODY, check_json, read_body
 from hearout.dashboard.schemas import described
 from hearout.dashboard.site import site_of
 from hearout.models.errors import InputError, UnavailableError
@@ -27,6 +29,7 @@ from hearout.stream.feeds.readings import Reading
 from hearout.stream.messages import load_json
 
 _PATH = "/api/feeds/{vendor}"
+_LINE = re.compile(rb"\S[^\r\n]*")
 
 _log = logging.getLogger(__name__)
 router = APIRouter()
@@ -52,7 +55,8 @@ class _Address:
         return Source(grant.team, relayed, self.conversation, self.customer)
 
     def readings(self, body: bytes | str) -> list[Reading]:
-        readings = [vendors.read(self.vendor, fields) for fields in _values(body)]
+        data = body.encode() if isinstance(body, str) else body
+        readings = [vendors.read(self.vendor, fields) for fields in _values(data)]
         return [replace(each, stream=self.stream) for each in readings] if self.stream else readings
 
 
@@ -61,6 +65,7 @@ async def post_feed(request: Request, address: Annotated[_Address, Depends()]) -
     """Takes one of a vendor's messages, a list, or one a line. `accepted` counts the messages they made."""
     if signatures.HEADERS.get(address.vendor, "") in request.headers and _signs(request, address.vendor):
         body = await read_body(request, MAX_SMALL_BODY)  # from a sender who is not yet known
+        check_json(body, MAX_SMALL_BODY)
         grant = await _signed(request, address, body)
     else:
         grant = await admit(request, "send")
@@ -103,17 +108,18 @@ async def follow_feed(
             await socket.send_text(encode(answer).decode())
 
 
-def _values(body: bytes | str) -> list[Any]:
+def _values(body: bytes) -> list[Any]:
+    check_json(body)
     try:
         value = load_json(body)
         values = value if isinstance(value, list) else [value]
     except InputError:
-        lines = (body.encode() if isinstance(body, str) else body).strip().splitlines()
+        lines = [line[0] for line in islice(_LINE.finditer(body), MAX_BATCH + 1)]
         if len(lines) < 2:
             raise
-        values = [load_json(line) for line in lines if line.strip()]
+        values = [load_json(line) for line in lines]
     if len(values) > MAX_BATCH:
-        raise Refused(413, f"A body holds at most {MAX_BATCH:,} messages, not {len(values):,}. Split it.")
+        raise Refused(413, f"A body holds at most {MAX_BATCH:,} messages. Split it.")
     return values
 
 

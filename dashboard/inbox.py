@@ -11,7 +11,7 @@ from hearout.dashboard import metrics
 from hearout.dashboard.access import Grant, admit, require, team_filter
 from hearout.dashboard.bodies import Accepted
 from hearout.dashboard.errors import Json, Refused
-from hearout.dashboard.limits import MAX_BATCH, read_body
+from hearout.dashboard.limits import MAX_BATCH, check_json, read_body
 from hearout.dashboard.schemas import described
 from hearout.dashboard.site import Site, site_of
 from hearout.models.errors import InputError, UnavailableError
@@ -100,13 +100,12 @@ def _reserve(store: Store, begun: list[Summary]) -> None:
         if not store.claim(f"owner:{summary.id}", summary.team or "", _RESERVED_SECONDS):
             if summary.team is None:  # it may join a team's conversation, but must not get there first
                 raise UnavailableError(f"A team is beginning conversation {summary.id!r}. Try again shortly.")
-            raise Refused(
-                409,
-                f"The conversation id {summary.id!r} is in use outside team {summary.team!r}. Choose another.",
-            )
+            taken = f"The conversation id {summary.id!r} is in use outside team {summary.team!r}."
+            raise Refused(409, f"{taken} Choose another.")
 
 
 def _parse(body: bytes, grant: Grant) -> list[Message]:
+    check_json(body)
     value = load_json(body)
     if not isinstance(value, list):
         return [_permitted(parse(value), grant)]

@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hearout.dashboard.errors import Refused
+from hearout.stream import json_size
 
 MAX_BODY = 16 * 2**20
 MAX_SMALL_BODY = 2**20
@@ -22,6 +23,8 @@ MAX_READS = 1000
 MAX_EXPLANATIONS = 32
 STALL_SECONDS = 60
 _BURST_SECONDS = 10
+_CONTAINER_BYTES = 32
+_VALUE_BYTES = 8
 _SPEECH_BYTES = 64 * 2**10
 
 
@@ -70,6 +73,14 @@ class Backpressure:
             await self._app(scope, counting, send)
         finally:
             self._held -= size
+
+
+def check_json(body: bytes, limit: int = MAX_BODY) -> None:
+    """Refuses, before it is decoded, JSON that is far denser than messages are and would fill memory."""
+    containers, values = limit // _CONTAINER_BYTES, limit // _VALUE_BYTES
+    if json_size.exceeds(body, containers, values):
+        most = f"{values:,} JSON values, of which {containers:,} may be lists or objects"
+        raise Refused(413, f"The body is over the limit of {most}. Send less at a time.")
 
 
 async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:

@@ -7,11 +7,15 @@ import zlib
 from pathlib import Path
 
 from hearout.models.errors import InputError
+from hearout.stream import json_size
 
 MAX_BYTES = 256 * 2**20
 """Also once unpacked. A day of speech is 2 MB as captions, and 100 MB in the wordiest JSON."""
 MAX_LINES = 2_000_000
 MAX_JSON_VALUES = 20_000_000
+_CONTAINERS = 100_000
+_CONTAINER_BYTES = 12
+"""For each list or object, past that many. `{"text":"A"},` has 13."""
 
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{|\]\s*\Z))')
 _UNSEEN = re.compile("[\ufeff\u200b\u200e]|\x1b\\[[\\d;]{0,20}m")
@@ -44,8 +48,7 @@ def text_of(data: bytes) -> str:
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = _UNSEEN.sub("", text.replace("\xa0", " ").replace("\u202f", " "))
     if is_json(text):
-        if text.count(",") + text.count("{") + text.count("[") > MAX_JSON_VALUES:
-            raise InputError(f"It holds more than {MAX_JSON_VALUES:,} JSON values. Split it.")
+        _check_json(text)
     elif text.count("\n") > MAX_LINES:
         raise InputError(f"It has more than {MAX_LINES:,} lines. Split it.")
     return text.rstrip("\x1a")
@@ -58,6 +61,17 @@ def is_json(text: str) -> bool:
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"It holds more than the limit of {MAX_BYTES // 2**20} MiB. Split it.")
+
+
+def _check_json(text: str) -> None:
+    containers, most = text.count("{") + text.count("["), max(_CONTAINERS, len(text) // _CONTAINER_BYTES)
+    if containers + text.count(",") > MAX_JSON_VALUES:
+        raise InputError(f"It holds more than {MAX_JSON_VALUES:,} JSON values. Split it.")
+    if containers > most and json_size.exceeds(text.encode(errors="replace"), most, MAX_JSON_VALUES):
+        raise InputError(
+            f"It holds more than the limit of {most:,} JSON lists and objects for its size. "
+            "Export only the transcript."
+        )
 
 
 def _gunzip(data: bytes) -> bytes:

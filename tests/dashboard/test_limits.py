@@ -1,5 +1,6 @@
 import asyncio
 import threading
+import tracemalloc
 from contextlib import ExitStack, asynccontextmanager, closing
 from http.client import HTTPConnection
 
@@ -139,6 +140,37 @@ def test_large_bodies_are_turned_away_while_memory_is_held_and_speech_passes(in_
         holding.cancel()
         await asyncio.wait([holding])
         assert (await client.post("/api/utterances", content=large)).is_success
+
+    in_process(scenario)
+
+
+@pytest.mark.parametrize(
+    ("route", "item", "size"),
+    [
+        ("POST /api/utterances", b"[],", limits.MAX_BODY),
+        ("POST /api/utterances", b'"a,",', limits.MAX_BODY),
+        ("POST /api/feeds/vexa", b"{},", limits.MAX_BODY),
+        ("POST /api/feeds/vexa", b"1\n", limits.MAX_BODY),
+        ("POST /api/feeds/attendee", b"[],", limits.MAX_SMALL_BODY),
+        ("PUT /api/conversations/a/title", b"[],", limits.MAX_SMALL_BODY),
+    ],
+)
+def test_body_of_countless_tiny_values_is_refused_without_being_decoded(in_process, route, item, size):
+    items = item * (size // len(item) - 2)
+    body = b"[%s0]" % items if item.endswith(b",") else items
+
+    async def scenario(client, _):
+        await client.post("/api/utterances", json=HELLO)
+        if "attendee" in route:
+            client.headers = {"X-Webhook-Signature": "unchecked"}
+        tracemalloc.start()
+        try:
+            response = await client.request(*route.split(), content=body)
+            peak = tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+        assert response.status_code == 413
+        assert peak < 3 * size + 2**23
 
     in_process(scenario)
 

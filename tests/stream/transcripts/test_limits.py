@@ -44,6 +44,13 @@ def test_bomb_is_refused_without_being_unpacked(pack, monkeypatch):
     assert peak_while_refused(lambda: read(bomb, "bomb")) < 3_000_000
 
 
+@pytest.mark.parametrize("empty", [b"[]", b"{}"])
+def test_json_of_empty_containers_is_refused_without_being_decoded(empty):
+    data = b'{"segments": [%s]}' % b",".join([empty] * 1_000_000)
+    read(b"Ada: Go.", "first, for its imports")
+    assert peak_while_refused(lambda: read(data, "dense")) < 5 * len(data)
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
