@@ -41,10 +41,8 @@ async def identify(connection: HTTPConnection) -> Grant:
         raise Refused(403, "Addresses end up in logs, so only a token with the role send may go in one.")
     allowance = site.allowances[grant.name]
     if debt := allowance.debt():
-        rate = site.setup.limits.max_rate
-        raise Refused(
-            429, f"This token is over {rate:,} messages a second. Slow down, or raise --max-rate.", debt
-        )
+        cause = f"This token is over {site.setup.limits.max_rate:,} messages a second."
+        raise Refused(429, f"{cause} Slow down, or ask the operator to raise --max-rate.", debt)
     allowance.spend(1)
     return grant
 

@@ -90,7 +90,10 @@ def _check(site: Site, messages: Sequence[Message], known: dict[str, Summary]) -
         if isinstance(message, Utterance) and not site.directory.is_open(id_):
             opened.add(id_)
     if opened and len(site.directory) + len(opened) > (most := site.setup.limits.max_open):
-        raise Refused(429, f"At most {most:,} conversations may be open. End some, or raise --max-open.")
+        raise Refused(
+            429,
+            f"At most {most:,} conversations may be open. End some, or ask the operator to raise --max-open.",
+        )
     return list(promised.values())
 
 

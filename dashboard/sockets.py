@@ -44,9 +44,8 @@ class Sockets:
 
     async def _run(self, scope: Scope, receive: Receive, send: Send) -> None:
         if len(self._open) >= self._most:
-            raise Refused(
-                429, f"At most {self._most:,} sockets may be open. Close some, or raise --max-sockets."
-            )
+            cause = f"At most {self._most:,} sockets may be open."
+            raise Refused(429, f"{cause} Close some, or ask the operator to raise --max-sockets.")
         lease = asyncio.timeout(None)
         try:
             async with lease:

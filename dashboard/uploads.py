@@ -46,7 +46,9 @@ async def upload(
     team = team_filter(grant, team)
     if site.uploads.locked():
         raise Refused(429, f"{MAX_UPLOADS} uploads are in progress. Send this one again in a moment.")
-    options = transcripts.ReadOptions(kind, customer, text_column, conversation, time_unit, date_order)
+    options = transcripts.ReadOptions(
+        kind, customer, text_column, conversation, time_unit, date_order, flags=False
+    )
     name = PureWindowsPath(name).name or "upload"
     async with site.uploads:
         data = await read_body(request, transcripts.MAX_BYTES)

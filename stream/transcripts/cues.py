@@ -22,6 +22,11 @@ class ReadOptions:
     time_unit: Literal["s", "ms"] | None = None
     """Of times that a table gives as plain numbers."""
     date_order: Literal["dmy", "mdy"] | None = None
+    flags: bool = True
+    """Whether errors call these options by their command-line flags, or else parameters."""
+
+    def called(self, option: str) -> str:
+        return f"--{option.replace('_', '-')}" if self.flags else f"the parameter `{option}`"
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,8 @@ def assign(lines: Sequence[Spoken], options: ReadOptions) -> list[Role | None]:
     """The role of each line: the options' word first, then the file's, then what the names suggest."""
     if options.kind == "meeting":
         if options.customer:
-            raise InputError("A meeting has no customer. Leave out --customer or --kind.")
+            either = f"{options.called('customer')} or {options.called('kind')}"
+            raise InputError(f"A meeting has no customer. Leave out {either}.")
         return [None] * len(lines)
     if any(line.role for line in lines) and not options.customer:
         return [line.role for line in lines]
@@ -65,15 +66,16 @@ def _sides(speakers: list[str], options: ReadOptions) -> dict[str, Role]:
     others = {speaker for speaker in speakers if not named[speaker]}
     agents = len(speakers) - len(customers) - len(others)
     found = f"(speakers: {', '.join(speakers[:12]) or 'none named'})"
+    option = options.called("customer")
     if options.customer:
         wanted = " ".join(options.customer.split()).casefold()
         customers = {speaker for speaker in speakers if speaker.casefold() == wanted}
         if not customers:
-            raise InputError(f"Nobody is called {options.customer!r} {found}. Check --customer.")
+            raise InputError(f"Nobody is called {options.customer!r} {found}. Check {option}.")
     elif options.kind == "helpdesk":
         customers = customers or (others if agents else set())
         if not customers:
-            raise InputError(f"It does not say who the customer is {found}. Name one with --customer.")
+            raise InputError(f"It does not say who the customer is {found}. Name one with {option}.")
     else:
         plain = {named[speaker] for speaker in speakers if _UNMISTAKABLE.fullmatch(speaker.lower())}
         both = plain >= {"customer", "helpdesk"}

@@ -121,7 +121,8 @@ def with_date_order(stamps: Sequence[str], options: ReadOptions) -> ReadOptions:
         return replace(options, date_order="dmy")
     if len(dates) > 1 and all(int(date[3]) <= 12 for date in dates):
         shown = " and ".join(date[0] for date in list(dates)[:2])
-        raise InputError(f"{shown} may begin with the day or the month. Set --date-order to dmy or mdy.")
+        option = options.called("date_order")
+        raise InputError(f"{shown} may begin with the day or the month. Set {option} to dmy or mdy.")
     return replace(options, date_order="mdy")
 
 

@@ -73,7 +73,9 @@ def test_unreadable_file_says_why_and_can_be_sent_again_with_options(team):
     page.get_by_label("Add a transcript").set_input_files(
         {"name": "notes.csv", "mimeType": "text/csv", "buffer": table}
     )
-    expect(page.get_by_label("Uploads")).to_contain_text("no text column")
+    expect(page.get_by_label("Uploads")).to_contain_text(
+        "(found: speaker, alpha, beta). Under Set options, name the column that holds the text."
+    )
     button(page, "Set options").click()
     page.get_by_label("The column that holds the text").fill("alpha")
     button(page, "Send again").click()

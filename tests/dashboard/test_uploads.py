@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.dashboard.team import MEETING, error
 
 NAMED_LINES = "\n".join(f"{line['speaker']}: {line['text']}" for line in MEETING).encode()
@@ -69,6 +71,24 @@ def test_token_with_no_team_can_upload_for_one(team, server):
 def test_naming_the_customer_makes_a_chat(team):
     (made,) = upload(team, b"Ann: My parcel is late.\nBo: I'll look.\nAnn: Thanks.", customer="Ann")
     assert [turn["role"] for turn in team.get(made["id"])["turns"]] == ["customer", "helpdesk", "customer"]
+
+
+@pytest.mark.parametrize(
+    ("content", "params", "named"),
+    [
+        (b"speaker,alpha,beta\nMina,Hello.,x\nRavi,Hi.,y\n", {}, "text_column"),
+        (b"speaker,text\nMina,1\nRavi,2\nMina,3\n", {}, "text_column"),
+        (b"start,speaker,text\n1000,Mina,Hello.\n3000,Ravi,Hi.\n", {}, "time_unit"),
+        (b"time,speaker,text\n03/05/2026 10:00,Mina,Hi.\n04/05/2026 10:00,Ravi,Hi.\n", {}, "date_order"),
+        (b"speaker,text\nMina,Hello.\nRavi,Hi.\n", {"kind": "helpdesk"}, "customer"),
+        (b"speaker,text\nMina,Hello.\nRavi,Hi.\n", {"customer": "Jo"}, "customer"),
+        (b"speaker,text\nMina,Hello.\nRavi,Hi.\n", {"customer": "Mina", "kind": "meeting"}, "kind"),
+    ],
+)
+def test_unclear_file_is_told_the_parameter_that_settles_it_and_no_flag(team, content, params, named):
+    refused = team.request("POST", "/api/uploads", content=content, params={"name": "a.csv", **params})
+    assert f"the parameter `{named}`" in error(refused, 400)
+    assert "--" not in refused.text
 
 
 def test_file_that_cannot_be_read_is_refused_whole_by_its_name(team):

@@ -79,6 +79,24 @@ export const uploadsView = () => [
     ),
 ];
 
+/** @type {Record<string, string>} What to do in the dialog, for each parameter that an error may name. */
+const REMEDIES = {
+  kind: "leave out the customer's name, or say that it is a helpdesk chat",
+  customer: "give the customer's name",
+  text_column: "name the column that holds the text",
+  time_unit: "say which they are",
+  date_order: "say which comes first",
+};
+
+/** @type {(error: unknown, file: File) => string} The server's last sentence speaks to callers of the API. */
+function explained(error, file) {
+  return messageOf(error)
+    .replace(`${file.name}: `, "")
+    .replace(/\. [^.]*the parameter `(\w+)`[^.`]*\.$/, (advice, name) =>
+      name in REMEDIES ? `. Under Set options, ${REMEDIES[name]}.` : advice,
+    );
+}
+
 /** @type {(id: number, each: Upload) => import("../ui/dom.js").Child} */
 function outcome(id, { file, sent, error, made }) {
   const close = iconButton("close", "Clear", { onclick: () => uploads.delete(id) });
@@ -87,7 +105,7 @@ function outcome(id, { file, sent, error, made }) {
     const retry = unread
       ? button("Set options", { onclick: () => askOptions(id, file) })
       : button("Try again", { onclick: () => send(file, {}, id) });
-    return [h("span.failure", {}, messageOf(error).replace(`${file.name}: `, "")), retry, close];
+    return [h("span.failure", {}, explained(error, file)), retry, close];
   }
   if (!made) {
     return [

@@ -25,9 +25,8 @@ def transcripts(header: list[str], cells: list[list[str]], source: Source) -> li
         and not source.options.text_column
         and all(stamps.is_number(row["text"]) for row in rows)
     ):
-        raise InputError(
-            f"The column {header[text_at]!r} holds only numbers. Name another with --text-column."
-        )
+        option = source.options.called("text_column")
+        raise InputError(f"The column {header[text_at]!r} holds only numbers. Name another with {option}.")
     sides = _sides({row["role"] for row in rows})
     if "role" in places and "speaker" not in places and (sides or "role" in header[places["role"]].lower()):
         for row in rows:
@@ -121,7 +120,8 @@ def _undress(rows: list[_Row], title: str, source: Source) -> None:
         row.update({edge: meant.get(row[edge], row[edge]) for edge in _EDGES})
         row["date"] = days.get(row["date"], row["date"])
     spans = [(row["start"], row["end"], row["text"]) for row in rows]
-    if (source.options.time_unit or titles.unit(title) or numbers.unit(title, spans)) == "ms":
+    options = source.options
+    if (options.time_unit or titles.unit(title) or numbers.unit(title, spans, options)) == "ms":
         for row in rows:
             row.update({edge: f"{row[edge]}ms" for edge in _EDGES if stamps.is_number(row[edge])})
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from hearout.models.errors import InputError
+from hearout.stream.transcripts.cues import ReadOptions
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _WHOLE = re.compile(r"\d{1,9}(?:\.0+)?|\d(?:\.\d{1,8})?[Ee]\+0?\d")
@@ -37,7 +38,7 @@ def dates(stamps: list[str], of_days: bool) -> dict[str, str]:
     return {stamp: date.removesuffix(" 00:00:00") if of_days else date for stamp, date in found.items()}
 
 
-def unit(title: str, rows: list[tuple[str, str, str]]) -> str:
+def unit(title: str, rows: list[tuple[str, str, str]], options: ReadOptions) -> str:
     """Of each row's start and end, given its text. Nobody takes 20 seconds over each word."""
     numbers = [stamp for row in rows for stamp in row[:2] if stamp]
     if not all(map(_WHOLE.fullmatch, numbers)):
@@ -47,7 +48,6 @@ def unit(title: str, rows: list[tuple[str, str, str]]) -> str:
         return "ms" if median(paces) > 20 else "s"
     gaps = [later - earlier for earlier, later in pairwise(sorted(map(float, numbers)))]
     if gaps and median(gaps) >= 500:
-        raise InputError(
-            f"The times in {title!r} may be seconds or milliseconds. Set --time-unit to s or ms."
-        )
+        option = options.called("time_unit")
+        raise InputError(f"The times in {title!r} may be seconds or milliseconds. Set {option} to s or ms.")
     return "s"

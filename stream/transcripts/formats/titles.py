@@ -63,7 +63,8 @@ def text_column(header: list[str], options: ReadOptions) -> int:
     if at is None:
         wanted = f"column {options.text_column!r}" if options.text_column else "text column"
         found = ", ".join(title[:30] for title in header[:20] if title)
-        raise InputError(f"It has no {wanted} (found: {found}). Name one with --text-column.")
+        option = options.called("text_column")
+        raise InputError(f"It has no {wanted} (found: {found}). Name one with {option}.")
     return at
 
 
