@@ -42,7 +42,7 @@ def same(found, expected, where):
         assert found.keys() == expected.keys(), f"{where}: {found} is not {expected}"
         for name in expected:
             same(found[name], expected[name], f"{where}/{name}")
-    elif isinstance(expected, list) and isinstance(found, list):
+    elif isinstance(expected, list | tuple) and isinstance(found, list | tuple):
         for at, pair in enumerate(zip(found, expected, strict=False)):
             same(*pair, f"{where}/{at}")
         assert len(found) == len(expected), f"{where}: {len(found)} items, not {len(expected)}"

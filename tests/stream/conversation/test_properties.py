@@ -4,9 +4,11 @@ from random import Random
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from hearout.stream.messages import Delete, Delivery, End, Retract, Utterance
+from tests.faults.verifier import same
 from tests.stream.conversation.talk import CHATTER, DECISION, RECOVERY, SOURING, TASK, Room, chat, meeting
 
 seeded = settings(derandomize=True, deadline=None, max_examples=30, database=None)
@@ -53,8 +55,8 @@ def test_events_do_not_depend_on_batching_or_redelivery(predictor, one, other, c
         room.engine.process(inbox[max(done - again, 0) : done + size])
         done += size
     room.engine.process(inbox)
-    assert room.events("a") == Room(predictor).send(*one[0]).events("a")
-    assert room.events("b") == Room(predictor).send(*other[0]).events("b")
+    for id_, (messages, _) in {"a": one, "b": other}.items():
+        same(to_builtins(room.events(id_)), to_builtins(Room(predictor).send(*messages).events(id_)), id_)
 
 
 @seeded
@@ -62,8 +64,8 @@ def test_events_do_not_depend_on_batching_or_redelivery(predictor, one, other, c
 def test_revisions_leave_the_scores_of_a_clean_transcript(predictor, conversation):
     revised, clean = (Room(predictor).send(*messages).json() for messages in conversation)
     assert revised["utterances"] == clean["utterances"]
-    assert revised.get("quality") == clean.get("quality")
-    assert revised.get("turns") == clean.get("turns")
+    for part in ("quality", "turns"):
+        same(revised.get(part), clean.get(part), part)
 
 
 @seeded
