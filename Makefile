@@ -44,5 +44,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q --no-compile -e '.[train,dev]'
+	$(BIN)/pip install -q --no-compile -e '.[papers,dev]'
 	touch $@

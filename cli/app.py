@@ -22,6 +22,7 @@ _COMMANDS = (
     "backup",
     "train",
     "evaluate",
+    "reproduce",
 )
 
 app = typer.Typer(

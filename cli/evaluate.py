@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hearout.cli.options import ModelOptions, needs_train_extra, option
+from hearout.cli.options import ModelOptions, needs_extra, option
 from hearout.models.errors import InputError
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def evaluate(
         else:
             show(f"{title} ({count})", figures)
     if plot:
-        with needs_train_extra():
+        with needs_extra("train"):
             from hearout.stream.evaluation import plots
         plots.plot(sets(corpora.meetings, splits, "meetings"), predictor, plot)
 

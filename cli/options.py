@@ -42,11 +42,11 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @contextmanager
-def needs_train_extra() -> Iterator[None]:
+def needs_extra(name: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise InputError(f"This needs {error.name}. In a clone, run: pip install '.[train]'") from error
+        raise InputError(f"This needs {error.name}. In a clone, run: pip install '.[{name}]'") from error
 
 
 class Device(StrEnum):

@@ -1,12 +1,12 @@
 """`hearout train`"""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from hearout.cli.evaluate import Labelled, show
-from hearout.cli.options import needs_train_extra, option
+from hearout.cli.options import needs_extra, option
+from hearout.cli.progress import stages
+from hearout.cli.topics import TopicOptions
 from hearout.models.errors import InputError
 
 if TYPE_CHECKING:
@@ -37,6 +37,8 @@ def train(
     ] = None,
     seed: Annotated[int, option("--seed", "Seeds every random choice.")] = 0,
     threads: Annotated[int | None, option("--threads", "Processor threads. By default, all.", min=1)] = None,
+    *,
+    topics: TopicOptions,
 ) -> None:
     """Train a bundle from labelled meetings and chats. Run it again to resume."""
     import shutil
@@ -52,7 +54,10 @@ def train(
     corpora.meetings = [
         each for each in corpora.meetings if not any(n in each.organisation for n in hold_out or [])
     ]
-    with needs_train_extra():
+    if topics.bias_report:
+        topics.report(corpora)
+        return
+    with needs_extra("train"):
         import torch
 
         from hearout.models.training import recipe
@@ -68,17 +73,18 @@ def train(
         raise InputError(
             f"--{unused[0]} sets how an encoder is trained, and tuning keeps the bundle's. Add --encoder."
         )
-    with _progress() as progress:
+    hidden = topics.masked(corpora)
+    with stages() as progress:
         if tuning:
-            folder = recipe.tune(corpora, base or bundle.DEFAULT, chosen, work, progress)
+            folder = recipe.tune(hidden, base or bundle.DEFAULT, chosen, work, progress)
         else:
-            folder = recipe.train(corpora, chosen, work, progress)
-    _validate(corpora, folder, bool(tuning))
+            folder = recipe.train(hidden, chosen, work, progress)
+    _validate(corpora, folder, bool(tuning), topics)
     shutil.copytree(folder, out, dirs_exist_ok=True)
     print(f"Wrote {out}. Use it with --model {out}. The checkpoints in {work} can be deleted.")
 
 
-def _validate(corpora: "Corpora", folder: Path, tuned: bool) -> None:
+def _validate(corpora: "Corpora", folder: Path, tuned: bool, topics: TopicOptions) -> None:
     """Calibrates the cards on the validation data, and records the bundle's scores on it."""
     from msgspec.structs import replace
 
@@ -97,24 +103,7 @@ def _validate(corpora: "Corpora", folder: Path, tuned: bool) -> None:
     for title, count, figures in report(corpora, predictor, ["validation"]):
         show(f"{title} ({count})", figures)
         scores |= {f"{title}: {each.name}": round(each.value, 4) for each in figures}
-    write_manifest(folder, replace(predictor.manifest, scores=scores))
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str, int, int], None]]:
-    """Bars on a terminal, and a line for each twentieth of a stage anywhere else."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, disable=not console.is_terminal) as bars:
-        tasks = {}
-
-        def report(stage: str, done: int, total: int) -> None:
-            if stage not in tasks:
-                tasks[stage] = bars.add_task(stage, total=total)
-            bars.update(tasks[stage], completed=done)
-            if not console.is_terminal and 20 * done // total > 20 * (done - 1) // total:
-                console.print(f"{stage}: step {done} of {total}")
-
-        yield report
+    training = predictor.manifest.training | (
+        {"mask_topics": topics.mask_topics} if topics.mask_topics else {}
+    )
+    write_manifest(folder, replace(predictor.manifest, training=training, scores=scores))

@@ -19,6 +19,7 @@ from hearout.models.labels import (
     WINDOW,
 )
 from hearout.models.predictor import MAX_TOKENS
+from hearout.models.training.loop import mixed_precision
 
 VECTOR = 128
 _SPEAKER_FEATURES = 6
@@ -66,7 +67,7 @@ class Encoder(nn.Module):
         # RoBERTa's family numbers positions from after its padding token.
         first = getattr(self.bert.embeddings, "padding_idx", -1) + 1
         apart = -1e4 * (owners[:, None, :, None] != owners[:, None, None, :])
-        with torch.autocast(tokens.device.type, torch.bfloat16, enabled=_has_bfloat16(tokens.device)):
+        with mixed_precision(tokens.device):
             states = self.bert(tokens, position_ids=first + positions, attention_mask=apart).last_hidden_state
         owners, states = owners.flatten(), states.flatten(0, 1).float()
         sums = states.new_zeros(len(place) + 1, states.shape[1]).index_add(0, owners, states)
@@ -84,15 +85,6 @@ def _packed(texts: dict[int, list[int]]) -> list[list[tuple[int, int, int]]]:
             rows.append(row := [])
         row += [(token, position, owner) for position, token in enumerate(tokens)]
     return [row + [(0, 0, 0)] * (width - len(row)) for row in rows]
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    """Where the hardware has it, it trains three times as fast. Emulated, it is slower than float32."""
-    return (
-        torch.cuda.is_bf16_supported(False)
-        if device.type == "cuda"
-        else torch.cpu._is_avx512_bf16_supported()
-    )
 
 
 def _inputs(window: Tensor) -> Tensor:

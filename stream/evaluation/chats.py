@@ -1,15 +1,16 @@
 """The measures of helpdesk chats."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
 from hearout.models.corpora.dialogues import Chat
-from hearout.models.labels import NUGGETS, QUALITIES, RATINGS
-from hearout.models.measures import cards
-from hearout.models.measures.distributions import jsd, nmd, rnss, rsnod
+from hearout.models.labels import QUALITIES, RATINGS
+from hearout.models.measures import cards, estimates
+from hearout.models.measures.distributions import nmd
+from hearout.models.measures.estimates import Estimate
 from hearout.models.measures.statistics import Figure, figure, spearman
 from hearout.models.predictor import Predictor
 from hearout.stream import offline
@@ -18,7 +19,6 @@ from hearout.stream.document import Document
 from hearout.stream.messages import Utterance
 
 _FORECAST_TURNS = 6
-_UNIFORM = [1 / len(RATINGS)] * len(RATINGS)
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,15 @@ class Played:
     def expected(self, name: str, turn: int = -1) -> float:
         return float(np.dot(self.quality(name, turn), RATINGS))
 
-    def nuggets(self) -> list[list[float]]:
-        """One for each labelled turn. The engine takes labelled turns that one side sends in a row as one."""
+    def estimate(self) -> Estimate:
+        """The engine takes labelled turns that one side sends in a row as one, so they share its nuggets."""
         runs = [len(list(run)) for _, run in groupby(turn.sender for turn in self.chat.turns)]
-        return [
+        nuggets = [
             list(found.values())
             for found, run in zip(self.document.nuggets, runs, strict=True)
             for _ in range(run)
         ]
+        return Estimate(nuggets, {name: self.quality(name) for name in QUALITIES})
 
 
 def play(chats: Sequence[Chat], predictor: Predictor, settings: Settings | None = None) -> list[Played]:
@@ -69,31 +70,10 @@ def figures(chats: Sequence[Chat], predictor: Predictor) -> Iterator[Figure]:
 
 def rating_figures(played: Sequence[Played]) -> Iterator[Figure]:
     """The baseline is the uniform distribution."""
-    for measure in (jsd, rnss):
-        ours = [nugget_error(measure, each.chat, each.nuggets()) for each in played]
-        uniform = [nugget_error(measure, each.chat, uniform_nuggets(each.chat)) for each in played]
-        yield figure(f"nugget {measure.__name__.upper()}", np.mean, ours, uniform)
-    for measure in (nmd, rsnod):
-        for at, name in enumerate(QUALITIES):
-            ours = [measure(each.quality(name), each.chat.quality[at]) for each in played]
-            uniform = [measure(_UNIFORM, each.chat.quality[at]) for each in played]
-            yield figure(f"{name} {measure.__name__.upper()}", np.mean, ours, uniform)
-
-
-def nugget_error(
-    measure: Callable[[list[float], list[float]], float], chat: Chat, found: list[list[float]]
-) -> float:
-    """The mean of the customer turns' mean and the helpdesk turns' mean."""
-    errors = [
-        (turn.sender, measure(ours, gold))
-        for turn, ours, gold in zip(chat.turns, found, chat.nuggets, strict=True)
-    ]
-    sides = [[error for sender, error in errors if sender == role] for role in NUGGETS]
-    return float(np.mean([np.mean(side) for side in sides if side]))
-
-
-def uniform_nuggets(chat: Chat) -> list[list[float]]:
-    return [[1 / len(nuggets)] * len(nuggets) for nuggets in chat.nuggets]
+    ours = estimates.errors((each.chat, each.estimate()) for each in played)
+    uniform = estimates.errors((each.chat, estimates.uniform(each.chat)) for each in played)
+    for name in ours:
+        yield figure(name, np.mean, ours[name], uniform[name])
 
 
 def _forecast_figures(played: Sequence[Played]) -> Iterator[Figure]:

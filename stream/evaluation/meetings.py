@@ -7,10 +7,12 @@ from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from hearout.models.corpora.dialogues import Meeting
 from hearout.models.labels import ACTS
 from hearout.models.measures import cards
+from hearout.models.measures.acts import labelled
 from hearout.models.measures.cards import Target
 from hearout.models.measures.statistics import Figure, average_precision, figure
 from hearout.models.perturbation import Perturber
@@ -49,6 +51,11 @@ class Played:
     def anchors(self, found: list[Card]) -> list[float]:
         times = cards.starts(self.meeting)
         return [times[int(card.anchor if card.kind == "decision" else card.utterances[0])] for card in found]
+
+    def acts(self) -> NDArray[np.float64]:
+        """Each utterance's probabilities. A meeting that is not understood has none, which counts as 0."""
+        found = self.document.acts
+        return np.array([found.get(str(at), [0.0] * len(ACTS)) for at in range(len(self.meeting.utterances))])
 
     def counts(self, kind: CardKind) -> tuple[int, int, int]:
         return cards.counts(self.anchors(self.cards(kind)), TARGETS[kind](self.meeting) or [])
@@ -113,11 +120,11 @@ def figures(meetings: Sequence[Meeting], predictor: Predictor) -> Iterator[Figur
 def card_figures(played: Sequence[Played]) -> Iterator[Figure]:
     """The baseline shows a card every minute and a half."""
     for kind, name in _NAMES.items():
-        if labelled := [
+        if marked := [
             (each, targets) for each in played if (targets := TARGETS[kind](each.meeting)) is not None
         ]:
-            counted = [each.counts(kind) for each, _ in labelled]
-            clockwork = [cards.counts(_regularly(each.meeting), targets) for each, targets in labelled]
+            counted = [each.counts(kind) for each, _ in marked]
+            clockwork = [cards.counts(_regularly(each.meeting), targets) for each, targets in marked]
             yield figure(f"{name} F1", cards.f1, counted, clockwork)
             yield figure(f"{name} precision", cards.precision, counted, clockwork)
             yield figure(f"{name} recall", cards.recall, counted, clockwork)
@@ -125,13 +132,9 @@ def card_figures(played: Sequence[Played]) -> Iterator[Figure]:
 
 def act_figures(played: Sequence[Played]) -> Iterator[Figure]:
     """The baseline is chance."""
+    both = [np.stack([labelled(each.meeting), each.acts()], -1) for each in played]
     for column, act in enumerate(ACTS):
-        scored = []
-        for each in played:
-            gold = {at for decision in each.meeting.decisions for at in getattr(decision, act)}
-            scored.append(
-                np.array([(int(id_) in gold, acts[column]) for id_, acts in each.document.acts.items()])
-            )
+        scored = [rows[:, column] for rows in both]
         chance = [rows * (1, 0) for rows in scored]
         yield figure(f"{act} AP", lambda all_: average_precision(*np.concatenate(all_).T), scored, chance)
 

@@ -6,35 +6,13 @@ from pathlib import Path
 
 import pytest
 import torch
-from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
-from typer.testing import CliRunner
 
-from hearout.cli.app import app
-from hearout.models import bundle
 from hearout.models.predictor import Predictor
 from hearout.models.training import loop
 from hearout.models.training.network import Encoder
+from tests.models.commands import run
 
 DATA = Path(__file__).parents[2] / "data"
-
-
-@pytest.fixture(scope="module")
-def tiny(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tiny")
-    torch.manual_seed(0)
-    config = BertConfig(hidden_size=64, num_hidden_layers=3, num_attention_heads=2, intermediate_size=64)
-    BertModel(config).save_pretrained(folder)
-    tokenizer = PreTrainedTokenizerFast(
-        tokenizer_file=str(bundle.DEFAULT / bundle.TOKENIZER), pad_token="[PAD]"
-    )
-    tokenizer.save_pretrained(folder)
-    return folder
-
-
-def run(*arguments):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
 
 
 def figures(*arguments):
@@ -99,3 +77,30 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
     resumed, seen = fit(tmp_path / "broken")
     assert seen == [6, 7, 8, 9]
     assert torch.equal(resumed, fit(tmp_path / "whole")[0])
+
+
+@pytest.mark.parametrize("stop", [None, 9, 13])
+def test_early_stopping_keeps_the_weights_of_the_last_rise_in_any_score(tmp_path, monkeypatch, stop):
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
+    scores = [(1, 5), (2, 4), (2, 4), (0, 6), (2, 6), (1, 1), (9, 9)]
+    steps = []
+
+    def fit(stop):
+        layer = torch.nn.Linear(1, 1, bias=False)
+        torch.nn.init.zeros_(layer.weight)
+
+        def loss(batch, _):
+            if batch == stop:
+                raise KeyboardInterrupt
+            steps.append(batch)
+            return -layer.weight.sum()  # so that Adam adds its rate at each step
+
+        stopping = loop.EarlyStopping(lambda: scores[steps[-1] // 3], epoch=3, patience=2)
+        loop.Run(tmp_path, 0, lambda *_: None).fit("stage", [(layer, 1.0)], range(21), loss, stopping)
+        return layer.weight.item()
+
+    if stop:
+        with pytest.raises(KeyboardInterrupt):
+            fit(stop)
+    assert fit(None) == pytest.approx(12)
+    assert steps == list(range(18))

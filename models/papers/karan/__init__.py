@@ -1,0 +1,1 @@
+"""Karan, Khare, Healey and Purver (2021): decision acts in AMI meetings, and their topic bias."""

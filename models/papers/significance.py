@@ -1,0 +1,24 @@
+"""Whether one system's scores differ from another's by more than chance."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import permutation_test
+
+from hearout.models.papers.results import decimal
+
+_RESAMPLES = 9999
+
+
+def p_value(one: ArrayLike, other: ArrayLike) -> float:
+    """Two-sided, by a permutation test on scores that are paired by conversation."""
+    gaps = np.subtract(one, other)
+    return float(
+        permutation_test([gaps], np.mean, permutation_type="samples", n_resamples=_RESAMPLES, rng=0).pvalue
+    )
+
+
+def difference(one: ArrayLike, other: ArrayLike, places: int = 3) -> str:
+    """The mean of the first less the second, with its p-value."""
+    p = p_value(one, other)
+    shown = "<.001" if p < 0.001 else decimal(p)
+    return f"{decimal(float(np.mean(np.subtract(one, other))), places, '+')} ({shown})"
