@@ -36,7 +36,7 @@ def reproduce(
     model: Annotated[
         Path | None, option("--model", "A bundle to compare, in place of the shipped one.")
     ] = None,
-    seed: Annotated[int, option("--seed", "Seeds every random choice.")] = 0,
+    seed: Annotated[int, option("--seed", "Seeds the splits and the networks.")] = 0,
     threads: Annotated[int | None, option("--threads", "Processor threads. By default, all.", min=1)] = None,
 ) -> None:
     """Rerun an experiment from the papers that hearout rests on. Run it again to resume."""
@@ -56,6 +56,8 @@ def reproduce(
         from hearout.models.papers.study import Study
 
         experiment = EXPERIMENTS[name].load()
+    from importlib.metadata import version
+
     from hearout.models import bundle
     from hearout.models.corpora import load
     from hearout.stream.evaluation.product import Product
@@ -69,11 +71,10 @@ def reproduce(
         raise InputError(
             f"Could not make the folder {out}: {error.strerror}. Choose another --out."
         ) from error
+    cache = out / "cache" / version("hearout")  # another release may train differently
     with stages() as progress:
-        study = Study(
-            corpora, folder, Product, out / "cache", progress, seed, restarts, epochs, encoder, text8
-        )
+        study = Study(corpora, folder, Product, cache, progress, seed, restarts, epochs, encoder, text8)
         results = list(experiment(study))
-    written = write(results, out / name)
+    written = write(results, out / name, str(study))
     print(written[0].read_text(encoding="utf-8"))
     print("Wrote", " and ".join(map(str, written)))

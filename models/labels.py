@@ -46,6 +46,7 @@ NUGGETS: Final[dict[Role, tuple[str, ...]]] = {
     "helpdesk": ("HNUG", "HNUG*", "HNaN"),
 }
 ALL_NUGGETS: Final = NUGGETS["customer"] + NUGGETS["helpdesk"]
+NUGGET_COLUMNS: Final = {role: [ALL_NUGGETS.index(name) for name in names] for role, names in NUGGETS.items()}
 
 QUALITIES: Final = ("A", "E", "S")
 """Task accomplishment, dialogue effectiveness and customer satisfaction."""

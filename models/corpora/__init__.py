@@ -11,6 +11,7 @@ from zipfile import BadZipFile
 
 import msgspec
 
+from hearout.models import bundle
 from hearout.models.corpora import dda, maia, nxt, stc3
 from hearout.models.corpora.dialogues import Chat, Meeting, Remark, Split
 from hearout.models.errors import InputError
@@ -59,6 +60,7 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
         if not path.exists():
             raise InputError(f"{path} does not exist.")
         found = {file for pattern in _PATTERNS for file in path.rglob(pattern)} if path.is_dir() else {path}
+        found -= {file for file in found if (file.parent / bundle.ENCODER).exists()}  # a run's own output
         # The model is English, and STC-3's Chinese dialogues include the originals of its English ones.
         yield from sorted(file for file in found if not _STC3_CHINESE.match(file.name))
 

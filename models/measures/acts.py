@@ -1,6 +1,6 @@
 """The measures of decision acts in Karan et al. (2021). Both forgive a flag that is only near an act."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -28,10 +28,11 @@ class Heard:
 
     acts: NDArray[np.float64]
     anchors: list[float]
+    thresholds: Sequence[float] = (LIKELY,) * len(ACTS)
 
     @property
     def flags(self) -> Flags:
-        return self.acts >= LIKELY
+        return self.acts >= np.array(self.thresholds)
 
 
 def labelled(meeting: Meeting) -> Flags:

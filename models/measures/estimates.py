@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearout.models.corpora.dialogues import Chat
-from hearout.models.labels import ALL_NUGGETS, NUGGETS, QUALITIES
+from hearout.models.labels import ALL_NUGGETS, NUGGET_COLUMNS, QUALITIES
 from hearout.models.measures.distributions import jsd, nmd, rnss, rsnod
 
 Distribution = list[float]
@@ -27,8 +27,10 @@ def uniform(chat: Chat) -> Estimate:
 
 
 def popularity(chat: Chat) -> Estimate:
-    """An oracle, which puts everything on the label that most raters chose."""
-    return _from_labels(chat, lambda shares: np.eye(len(shares))[np.argmax(shares)].tolist())
+    """An oracle, which puts everything on the label that most raters chose, or shares it among ties."""
+    return _from_labels(
+        chat, lambda shares: [(each == max(shares)) / shares.count(max(shares)) for each in shares]
+    )
 
 
 def _from_labels(chat: Chat, guess: Callable[[Distribution], Distribution]) -> Estimate:
@@ -64,7 +66,7 @@ def confusion(estimated: Iterable[tuple[Chat, Estimate]]) -> NDArray[np.int_]:
     counts = np.zeros((len(ALL_NUGGETS), len(ALL_NUGGETS)), int)
     for chat, estimate in estimated:
         for turn, ours, gold in zip(chat.turns, estimate.nuggets, chat.nuggets, strict=True):
-            places = np.array([ALL_NUGGETS.index(name) for name in NUGGETS[turn.sender]])
+            places = np.array(NUGGET_COLUMNS[turn.sender])
             counts[places[np.argmax(ours)], places[np.equal(gold, max(gold))]] += 1
     return counts
 

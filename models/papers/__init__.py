@@ -25,11 +25,13 @@ EXPERIMENTS = {
     "topic-words": Experiment("karan.words:topic_words", "Karan: acts counted, and their top 50 words"),
     "decisions": Experiment("karan.decisions:decisions", "Karan: TF-IDF and BERT-LSTM, masked and not"),
     "explanations": Experiment("karan.explanations:explanations", "Karan: LIME, before and after masking"),
-    "quality": Experiment("cherng.errors:quality", "Cherng: MeHGCNN, MeGCBERT and the baselines"),
-    "quality-ablation": Experiment("cherng.errors:quality_ablation", "Cherng: gating, memory and nuggets"),
-    "nuggets": Experiment("cherng.errors:nuggets", "Cherng: HCNN-LSTM, BERT-LSTM and the baselines"),
-    "nugget-ablation": Experiment("cherng.errors:nugget_ablation", "Cherng: multi-stack, gating and memory"),
-    "learning-curve": Experiment("cherng.errors:learning_curve", "Cherng: BERT-LSTM with less data"),
+    "quality": Experiment("cherng.distances:quality", "Cherng: MeHGCNN, MeGCBERT and the baselines"),
+    "quality-ablation": Experiment("cherng.distances:quality_ablation", "Cherng: gating, memory and nuggets"),
+    "nuggets": Experiment("cherng.distances:nuggets", "Cherng: HCNN-LSTM, BERT-LSTM and the baselines"),
+    "nugget-ablation": Experiment(
+        "cherng.distances:nugget_ablation", "Cherng: multi-stack, gating and memory"
+    ),
+    "learning-curve": Experiment("cherng.distances:learning_curve", "Cherng: BERT-LSTM with less data"),
     "sequence-labels": Experiment("cherng.confusion:sequence_labels", "Cherng: CRFs, and what they confuse"),
     "annotators": Experiment("cherng.confusion:annotators", "Cherng: the nuggets that annotators confuse"),
 }

@@ -27,11 +27,12 @@ class Table:
 Result = Table | Figure
 
 
-def write(results: Sequence[Result], stem: Path) -> list[Path]:
+def write(results: Sequence[Result], stem: Path, settings: str) -> list[Path]:
     """The tables as Markdown, and the plot if there is one. Returns their paths."""
     tables = [each.markdown() for each in results if isinstance(each, Table)]
     paths = [stem.with_suffix(".md")]
-    paths[0].write_text("\n".join([*tables, "Figures in *italics* are published ones.\n"]), encoding="utf-8")
+    footer = f"Figures in *italics* are published ones. Ours are from {settings}.\n"
+    paths[0].write_text("\n".join([*tables, footer]), encoding="utf-8")
     for plot in (each for each in results if isinstance(each, Figure)):
         paths.append(stem.with_suffix(".png"))
         plot.savefig(paths[-1], dpi=100)

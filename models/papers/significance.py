@@ -1,12 +1,21 @@
 """Whether one system's scores differ from another's by more than chance."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import permutation_test
 
+from hearout.models.measures.statistics import figure
 from hearout.models.papers.results import decimal
 
 _RESAMPLES = 9999
+
+
+def margin(scores: Sequence[float]) -> float:
+    """Half the width of their mean's 95% bootstrap interval."""
+    mean = figure("", np.mean, list(scores))
+    return (mean.high - mean.low) / 2
 
 
 def p_value(one: ArrayLike, other: ArrayLike) -> float:

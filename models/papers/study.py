@@ -11,6 +11,7 @@ import msgspec
 import torch
 from filelock import FileLock
 
+from hearout.models.bundle import read_manifest
 from hearout.models.corpora import Corpora
 from hearout.models.corpora.dialogues import Chat, Meeting
 from hearout.models.measures.acts import Heard
@@ -43,6 +44,14 @@ class Study:
     encoder: str | None = None
     """In place of each paper's BERT."""
     text8: Path | None = None
+
+    def __post_init__(self) -> None:
+        read_manifest(self.bundle)  # refuses a wrong folder now, and not after hours of training
+
+    def __str__(self) -> str:
+        given = {name: getattr(self, name) for name in ("seed", "restarts", "epochs", "encoder", "text8")}
+        options = " ".join(f"--{name} {value}" for name, value in given.items() if value is not None)
+        return f"`{options}`, with the bundle `{read_manifest(self.bundle).version}`"
 
     @property
     def product(self) -> Product:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hearout.models import labels
 from hearout.models.corpora.dialogues import Chat, Meeting
-from hearout.models.labels import ALL_NUGGETS, NUGGETS, RATINGS, ROLE_CODES, SIGNALS, UNKNOWN_SPEAKER
+from hearout.models.labels import ALL_NUGGETS, NUGGET_COLUMNS, RATINGS, ROLE_CODES, SIGNALS, UNKNOWN_SPEAKER
 from hearout.models.text import PIECE_WORDS, pieces
 from hearout.models.windows import speaker_code
 
@@ -93,7 +93,7 @@ def from_meeting(meeting: Meeting) -> Example:
 def from_chat(chat: Chat) -> Example:
     targets = np.zeros((len(chat.turns), len(ALL_NUGGETS)), np.float32)
     for row, (turn, nuggets) in enumerate(zip(chat.turns, chat.nuggets, strict=True)):
-        columns = [ALL_NUGGETS.index(name) for name in NUGGETS[turn.sender]]
+        columns = NUGGET_COLUMNS[turn.sender]
         targets[row, columns] = nuggets
         if chat.corpus != "stc3":  # a single opinion, where STC-3 has the spread of nineteen
             targets[row, columns] = 0.85 * targets[row, columns] + 0.15 / len(columns)

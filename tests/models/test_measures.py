@@ -82,6 +82,10 @@ def test_the_slides_confusion_matrix_gives_their_scores():
     assert np.round(estimates.label_scores(counts), 3).tolist() == [0.888, 0.756, 0.748, 0.752]
 
 
+def test_the_popularity_baseline_shares_a_tie():
+    assert estimates.popularity(chat([0.1, 0.4, 0.1, 0.4])).nuggets == [[0, 0.5, 0, 0.5]]
+
+
 def test_a_turn_with_two_favourite_labels_counts_for_both():
     rated = chat([0, 0.421, 0.158, 0.421], [0.1, 0.8, 0.1])
     counts = estimates.confusion([(rated, estimates.Estimate([[0, 1, 0, 0], [1, 0, 0]]))])

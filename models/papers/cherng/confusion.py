@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from hearout.models.corpora.dialogues import Chat
 from hearout.models.labels import ALL_NUGGETS, NUGGETS
-from hearout.models.measures.estimates import confusion, label_scores
+from hearout.models.measures.estimates import Estimate, confusion, label_scores
 from hearout.models.papers.cherng import published, systems
 from hearout.models.papers.cherng.training import Trainer
 from hearout.models.papers.results import PRODUCT, Result, Table, beside, decimal
@@ -18,12 +19,13 @@ def sequence_labels(study: Study) -> Iterator[Result]:
     found = {name: trainer.nuggets(name, system) for name, system in systems.LABELLERS.items()}
     found[PRODUCT] = study.product.rate(trainer.test)
     counts = {name: confusion(zip(trainer.test, each, strict=True)) for name, each in found.items()}
+    trivial = {"Each side's commonest label": confusion(_commonest(trainer))}
     yield Table(
         "Nuggets as sequence labels",
         ["", "Accuracy", "Macro P", "Macro R", "Macro F"],
         [
             [name, *beside(published.LABELLERS.get(name), [f"{score:.1%}" for score in label_scores(each)])]
-            for name, each in counts.items()
+            for name, each in (trivial | counts).items()
         ],
     )
 
@@ -38,6 +40,14 @@ def sequence_labels(study: Study) -> Iterator[Result]:
         ["Predicted", *map(_code, ALL_NUGGETS)],
         [[_code(row), *(cell(row, label) for label in ALL_NUGGETS)] for row in ALL_NUGGETS],
     )
+
+
+def _commonest(trainer: Trainer) -> Iterator[tuple[Chat, Estimate]]:
+    turns = [pair for chat in trainer.known for pair in zip(chat.turns, chat.nuggets, strict=True)]
+    means = {
+        role: np.mean([each for turn, each in turns if turn.sender == role], 0).tolist() for role in NUGGETS
+    }
+    return ((chat, Estimate([means[turn.sender] for turn in chat.turns])) for chat in trainer.test)
 
 
 def annotators(study: Study) -> Iterator[Result]:

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from hearout.models.corpora.dialogues import Chat, Turn
 from hearout.models.errors import InputError
-from hearout.models.labels import ALL_NUGGETS, NUGGETS, QUALITIES
+from hearout.models.labels import ALL_NUGGETS, NUGGET_COLUMNS, QUALITIES
 from hearout.models.measures.estimates import Estimate
 from hearout.models.papers.cherng import words
 from hearout.models.papers.cherng.network import NUGGET, Dialogue, Network
@@ -26,7 +26,6 @@ _BERT = "google-bert/bert-base-uncased"
 _VALIDATION_SHARE = 0.2
 _NUGGET_BATCH, _QUALITY_BATCH = 30, 40
 _RATE, _EPOCHS, _PATIENCE = 5e-4, 50, 3
-_PLACES = {role: [ALL_NUGGETS.index(name) for name in names] for role, names in NUGGETS.items()}
 
 
 class Trainer:
@@ -52,7 +51,12 @@ class Trainer:
     def nuggets(self, name: str, system: System) -> list[Estimate]:
         found = self._predictions(name, system, NUGGET)[len(self.validation) :]
         return [
-            Estimate([row[_PLACES[turn.sender]].tolist() for turn, row in zip(chat.turns, rows, strict=True)])
+            Estimate(
+                [
+                    row[NUGGET_COLUMNS[turn.sender]].tolist()
+                    for turn, row in zip(chat.turns, rows, strict=True)
+                ]
+            )
             for chat, rows in zip(self.test, found, strict=True)
         ]
 
@@ -97,7 +101,7 @@ class Trainer:
 def dialogue(chat: Chat, turns: list[Tensor]) -> Dialogue:
     nuggets = torch.zeros(len(turns), len(ALL_NUGGETS))
     for row, turn, shares in zip(nuggets, chat.turns, chat.nuggets, strict=True):
-        row[_PLACES[turn.sender]] = torch.tensor(shares)
+        row[NUGGET_COLUMNS[turn.sender]] = torch.tensor(shares)
     customer = torch.tensor([turn.sender == "customer" for turn in chat.turns])
     return Dialogue(turns, customer, nuggets, torch.tensor(chat.quality))
 

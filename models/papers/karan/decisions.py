@@ -13,9 +13,9 @@ from hearout.models.measures.acts import Heard
 from hearout.models.measures.statistics import average_precision, figure
 from hearout.models.papers.karan import published
 from hearout.models.papers.karan.folds import Folds
-from hearout.models.papers.karan.systems import TUNED, heard
+from hearout.models.papers.karan.systems import BEST, MATCHED, TUNED, heard
 from hearout.models.papers.results import PRODUCT, Result, Table, decimal
-from hearout.models.papers.significance import difference
+from hearout.models.papers.significance import difference, margin
 from hearout.models.papers.study import Study
 
 _MEASURES = [*map(str.capitalize, ACTS), "Segments"]
@@ -26,8 +26,8 @@ _PAIRS = [
     ("BERT-LSTM, replaced", "BERT-LSTM"),
     ("BERT-LSTM, removed", "BERT-LSTM, replaced"),
     ("BERT-LSTM, removed throughout", "BERT-LSTM"),
-    (PRODUCT, "BERT-LSTM, removed"),
-    (TUNED, "BERT-LSTM, removed"),
+    (f"{PRODUCT}, {MATCHED}", BEST),
+    (f"{TUNED}, {MATCHED}", BEST),
 ]
 
 
@@ -38,9 +38,14 @@ def decisions(study: Study) -> Iterator[Result]:
     rows = []
     for name, each in scores.items():
         if name in published.SCORES:
-            rows.append([f"*{name}: published*", *(f"*{_triple(one)}*" for one in published.SCORES[name])])
-        rows.append([name, *map(_triple, each.mean(0))])
-    yield Table("Precision, recall and F1, within 20 seconds and by segment", ["", *_MEASURES], rows)
+            rows.append([f"*{name}*", "", *(f"*{_triple(one)}*" for one in published.SCORES[name])])
+        flagged = np.concatenate([found.flags for found in systems[name]]).mean()
+        rows.append([name, f"{flagged:.1%}", *map(_triple, each.mean(0))])
+    margins = [_triple(list(map(margin, each))) for each in scores[BEST].transpose(1, 2, 0)]
+    rows.append([f"95% interval of {BEST}, ±", "", *margins])
+    yield Table(
+        "Precision, recall and F1, within 20 seconds and by segment", ["", "Flagged", *_MEASURES], rows
+    )
     yield Table(
         "F1 within 20 utterances, exact AP, and card F1",
         ["", "F1: issue, resolution, agreement", "AP: the same", "Card F1 (95% interval)"],

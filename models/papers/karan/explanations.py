@@ -9,6 +9,7 @@ import torch
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from hearout.models.errors import InputError
 from hearout.models.labels import ACTS, ISSUE, RESOLUTION
 from hearout.models.measures.acts import labelled
 from hearout.models.papers.karan import published
@@ -51,8 +52,12 @@ class _Explanation:
 
 def explanations(study: Study) -> Iterator[Result]:
     folds, chance = Folds(study), random.Random(study.seed)
-    folds.train_restarts(_COMPARED)
     cases = {act: list(_cases(folds, act, chance)) for act in (ISSUE, RESOLUTION)}
+    if min(map(len, cases.values())) < 2:
+        raise InputError(
+            "Too few of these issues and resolutions hold a remote-control topic word to explain."
+        )
+    folds.train_restarts(_COMPARED)
     drawn = {act: chance.sample(each, min(_UTTERANCES, len(each))) for act, each in cases.items()}
     every = cases[ISSUE] + cases[RESOLUTION]
     shown = [

@@ -6,8 +6,12 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from hearout.models.corpora.dialogues import Meeting
 from hearout.models.errors import InputError
+from hearout.models.labels import ACTS
+from hearout.models.measures.acts import labelled
 from hearout.models.papers.embeddings import MASK, Embedder
 from hearout.models.papers.karan import bert_lstm
 from hearout.models.papers.karan.bert_lstm import BertLstm
@@ -33,6 +37,11 @@ class Folds:
             raise InputError(
                 "This needs at least three meetings' decision acts, *deepdecision.txt, in --data."
             )
+        for act, having in zip(
+            ACTS, np.sum([labelled(each).any(0) for each in self.meetings], 0), strict=True
+        ):
+            if having < 2:
+                raise InputError(f"Leaving a meeting out needs {act} labels in two of them. Add meetings.")
         self.transcripts = {
             UNMASKED: self.meetings,
             REMOVED: [masked(each, TOPIC_WORDS) for each in self.meetings],

@@ -21,6 +21,8 @@ from hearout.models.training import recipe
 from hearout.models.training.loop import Run
 
 TUNED = f"{PRODUCT}, tuned"
+MATCHED = "flagging as many"
+BEST = "BERT-LSTM, removed"
 _RANDOM_SHARE = 0.03
 
 
@@ -45,7 +47,17 @@ def heard(folds: Folds) -> dict[str, list[Heard]]:
                 found.setdefault(title, []).append(acts)
     systems = {name: with_cards(meetings, each) for name, each in found.items()}
     tuned = [_tuned(folds, fold) for fold in study.counted(TUNED, range(len(meetings)))]
-    return systems | {PRODUCT: study.product.hear(meetings), TUNED: tuned}
+    for name, each in {PRODUCT: study.product.hear(meetings), TUNED: tuned}.items():
+        systems |= {name: each, f"{name}, {MATCHED}": _flagging_as_many(each, systems[BEST])}
+    return systems
+
+
+def _flagging_as_many(ours: list[Heard], theirs: list[Heard]) -> list[Heard]:
+    """Class weights make the paper's systems flag far more, which its measures reward. No label is read."""
+    shares = np.concatenate([each.flags for each in theirs]).mean(0)
+    scores = np.concatenate([each.acts for each in ours]).T
+    thresholds = [float(np.quantile(act, 1 - share)) for act, share in zip(scores, shares, strict=True)]
+    return [Heard(each.acts, each.anchors, thresholds) for each in ours]
 
 
 def _tf_idf(folds: Folds, fold: int, masking: str) -> Iterator[NDArray[np.float64]]:

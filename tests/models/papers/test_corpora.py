@@ -30,6 +30,13 @@ def test_the_uniform_baseline_has_the_slides_figures(corpora):
     }
 
 
+def test_the_popularity_baseline_has_the_slides_figures(corpora):
+    test = [chat for chat in corpora.chats if (chat.corpus, chat.split) == ("stc3", "test")]
+    errors = estimates.errors((chat, estimates.popularity(chat)) for chat in test)
+    found = [round(np.mean(each), 4) for each in errors.values()]
+    assert found == [0.1665, 0.2653, 0.1677, 0.1950, 0.1499, 0.2532, 0.2774, 0.2326]
+
+
 def test_the_decision_acts_have_the_papers_counts(corpora):
     gold = np.concatenate([acts.labelled(each) for each in corpora.meetings if each.corpus == "dda"])
     assert gold.sum(0).tolist() == [138, 209, 324]

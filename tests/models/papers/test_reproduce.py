@@ -1,11 +1,13 @@
 """`hearout reproduce`, on tiny corpora with narrow networks."""
 
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from hearout.models import bundle
 from hearout.models.errors import InputError
 from hearout.models.papers import EXPERIMENTS
 from hearout.models.papers.cherng import systems
@@ -48,6 +50,7 @@ def test_an_experiment_writes_its_tables_beside_the_published_figures(reproduce,
     printed = reproduce(name)
     written = (folder / "out" / f"{name}.md").read_text(encoding="utf-8")
     assert written in printed and PUBLISHED[name] in written and not re.search(r"\bnan\b", written)
+    assert "--seed 0 --restarts 1 --epochs 1" in written
     assert ("| hearout " in written) == (name not in ("topic-words", "explanations", "annotators"))
     assert (folder / "out" / f"{name}.png").exists() == (name in PLOTTED)
 
@@ -81,3 +84,23 @@ def test_listing_needs_no_torch():
 def test_a_mistake_is_named(folder, tmp_path, name, file, cause):
     with pytest.raises(InputError, match=cause):
         run("reproduce", name, "--out", tmp_path, *(["--data", folder / file] if file else []))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("decisions", "\tg\t", "\t\t", "agreement labels"),
+        ("decisions", "\t6\t", "\t6 ", "M0-deepdecision.txt, line 2: expected six"),
+        ("explanations", "use a ", "use a x", "Too few"),
+    ],
+)
+def test_a_corpus_that_cannot_serve_is_refused_before_any_training(tmp_path, name, old, new, cause):
+    for file in corpora.write(tmp_path).glob("*.txt"):
+        file.write_text(file.read_text().replace(old, new))
+    with pytest.raises(InputError, match=cause):
+        run("reproduce", name, "--data", tmp_path, "--out", tmp_path / "out")
+
+
+def test_a_bundle_left_in_the_data_folder_is_not_read_as_data(tmp_path):
+    shutil.copytree(bundle.DEFAULT, corpora.write(tmp_path) / "out" / "bundle")
+    assert "*138* / 12" in run("reproduce", "topic-words", "--data", tmp_path, "--out", tmp_path / "out")

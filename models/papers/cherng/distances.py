@@ -13,7 +13,7 @@ from hearout.models.papers.cherng import published, systems
 from hearout.models.papers.cherng.systems import System
 from hearout.models.papers.cherng.training import Trainer
 from hearout.models.papers.results import PRODUCT, Result, Table, beside, decimal
-from hearout.models.papers.significance import difference
+from hearout.models.papers.significance import difference, margin
 from hearout.models.papers.study import Study
 
 Errors = dict[str, dict[str, list[float]]]
@@ -42,6 +42,7 @@ class _Subtask:
         for name, each in errors.items():
             ours = [decimal(float(np.mean(each[measure])), 4) for measure in self.measures]
             rows.append([name, *beside(self.published.get(name), ours)])
+        rows.append(["Its 95% interval, ±", *(decimal(margin(errors[PRODUCT][m]), 4) for m in self.measures)])
         return Table(title, ["", *self.measures], rows)
 
     def tables(self, title: str, errors: Errors) -> Iterator[Table]:
@@ -64,7 +65,8 @@ _NUGGETS = _Subtask(Trainer.nuggets, ["nugget JSD", "nugget RNSS"], published.NU
 
 
 def quality(study: Study) -> Iterator[Result]:
-    return _QUALITY.tables("Dialogue quality", _QUALITY.errors(study, systems.QUALITY, trivial=True))
+    title = "Dialogue quality (the slides swap the first two rows' A NMD)"
+    return _QUALITY.tables(title, _QUALITY.errors(study, systems.QUALITY, trivial=True))
 
 
 def quality_ablation(study: Study) -> Iterator[Result]:
