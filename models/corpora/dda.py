@@ -21,10 +21,12 @@ def read(path: Path) -> Meeting:
     lines: list[Line] = []
     acts: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for speaker, start, text, classes, decision in _rows(path):
-        if said := spoken(text[1:-1]):
+        if said := spoken(text.removeprefix("[").removesuffix("]")):
             for letter in set(classes) & _CLASSES.keys():
                 acts[decision][_CLASSES[letter]].append(len(lines))
             lines.append(Line(said, speaker, start))
+    if not lines:
+        raise InputError(f"{path} holds no utterances. Download it again.")
     decisions = [Decision(act["resolution"], act["issue"], act["agreement"]) for act in acts.values()]
     stated = [decision for decision in decisions if decision.stated]
     # No bundle trains on these, so that they can show how it does on meetings unlike any that it knows.
