@@ -42,7 +42,7 @@ class TopicOptions:
     ] = None
     topic_words: Annotated[
         Path | None,
-        _topic("--topic-words", "A file of them. By default, the labelled utterances' uncommon words."),
+        _topic("--topic-words", "A file of them. By default, every uncommon word."),
     ] = None
 
     def __post_init__(self) -> None:

@@ -27,11 +27,12 @@ def words(text: str) -> list[str]:
 
 
 def guessed(meetings: Sequence[Meeting], general: Collection[str]) -> set[str]:
-    """The words of the decisions' utterances, but for general ones and those of deciding."""
-    lines = (each.utterances[at] for each in meetings for at in np.flatnonzero(acts.labelled(each).any(1)))
-    return {word for line in lines for word in words(line.text) if not _DECIDING.match(word)}.difference(
-        general
-    )
+    """Every word but the general ones and those of deciding.
+
+    Labels play no part: if only decisions lost their rare words, having one would come to mean no decision.
+    """
+    said = {word for each in meetings for line in each.utterances for word in words(line.text)}
+    return {word for word in said.difference(general) if not _DECIDING.match(word)}
 
 
 def masked(meeting: Meeting, topic_words: Collection[str], mask: str = "") -> Meeting:

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from hearout.models import bundle
-from hearout.models.corpora.dialogues import Line, Meeting
+from hearout.models.corpora.dialogues import Decision, Line, Meeting
 from hearout.models.errors import InputError
 from hearout.models.measures.cards import starts
 from hearout.models.training import recipe
-from hearout.models.training.topics import masked
+from hearout.models.training.topics import guessed, masked
 from tests.models.commands import run
 
 TALK = ["How was the weekend?", "Let's postpone the Kiln's firing.", "Agreed.", "The weekend was fine."]
@@ -34,6 +34,11 @@ def test_masking_takes_whole_words_and_keeps_every_utterances_time():
     hidden = masked(meeting, {"case", "café"})
     assert [line.text for line in hidden.utterances] == ["The , in any : no showcase.", "", "Yes"]
     assert starts(hidden) == starts(meeting)
+
+
+def test_the_guess_at_topic_words_ignores_labels_and_spares_words_of_deciding():
+    meeting = Meeting("m", [Line("The kiln is postponed."), Line("The glaze is wet.")], [Decision([0])])
+    assert guessed([meeting], ["the", "is", "wet"]) == {"kiln", "glaze"}
 
 
 def test_the_bias_report_takes_uncommon_words_for_topic_words_and_trains_nothing(own, tmp_path):

@@ -24,8 +24,10 @@ _PAIRS = [
     ("TF-IDF, removed", "TF-IDF"),
     ("BERT-LSTM, removed", "BERT-LSTM"),
     ("BERT-LSTM, replaced", "BERT-LSTM"),
-    ("BERT-LSTM, removed", "BERT-LSTM, replaced"),
     ("BERT-LSTM, removed throughout", "BERT-LSTM"),
+    ("BERT-LSTM, replaced throughout", "BERT-LSTM"),
+    ("BERT-LSTM, removed", "BERT-LSTM, replaced"),
+    ("BERT-LSTM", "Random 3%"),
     (f"{PRODUCT}, {MATCHED}", BEST),
     (f"{TUNED}, {MATCHED}", BEST),
 ]
@@ -57,7 +59,7 @@ def decisions(study: Study) -> Iterator[Result]:
         ["This", "less this", *_MEASURES],
         [[one, other, *map(difference, f1[one], f1[other])] for one, other in _PAIRS],
     )
-    yield _plot({name: each.mean(1) for name, each in f1.items() if not name.endswith("throughout")})
+    yield _plot({name: each.mean(1) for name, each in f1.items()})
 
 
 def _scores(meeting: Meeting, found: Heard) -> list[acts.Scores]:
@@ -81,7 +83,7 @@ def _triple(values: Sequence[float]) -> str:
 
 
 def _plot(f1: Mapping[str, NDArray[np.float64]]) -> Figure:
-    plot = Figure(figsize=(10, 3.6), layout="constrained")
+    plot = Figure(figsize=(10, 5), layout="constrained")
     panels = plot.subplots(1, len(_MEASURES), sharex=True, sharey=True)
     for at, (panel, measure) in enumerate(zip(panels, _MEASURES, strict=True)):
         panel.barh(list(f1), [each[at] for each in f1.values()], label="ours")
@@ -89,5 +91,5 @@ def _plot(f1: Mapping[str, NDArray[np.float64]]) -> Figure:
         panel.plot(theirs, list(published.SCORES), "D", color="black", label="published")
         panel.set(title=measure, xlabel="F1")
     panels[0].invert_yaxis()
-    panels[0].legend(loc="upper right")
+    plot.legend(*panels[0].get_legend_handles_labels(), loc="outside lower right", ncols=2)
     return plot
