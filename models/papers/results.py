@@ -41,7 +41,7 @@ def write(results: Sequence[Result], stem: Path, settings: str) -> list[Path]:
 
 def decimal(value: float, places: int = 3, sign: str = "") -> str:
     """Without a leading zero, as the papers print them."""
-    return re.sub(r"\b0\.", ".", f"{value:{sign}.{places}f}")
+    return re.sub(r"\b0\.", ".", f"{value:{sign}z.{places}f}")
 
 
 def beside(published: str | None, ours: Sequence[str]) -> Sequence[str]:

@@ -44,10 +44,18 @@ class _Explanation:
     probability: float
     influences: NDArray[np.float64]
 
-    @property
     def topic_share(self) -> float:
         sizes = np.abs(self.influences)
         return float(sizes[self.case.topical].sum() / sizes.sum())
+
+    def topic_push(self) -> float:
+        return float(self.influences[self.case.topical].sum())
+
+
+_MEASURES = {
+    "Share of all influence": _Explanation.topic_share,
+    "Added to the probability": _Explanation.topic_push,
+}
 
 
 def explanations(study: Study) -> Iterator[Result]:
@@ -69,13 +77,16 @@ def explanations(study: Study) -> Iterator[Result]:
     )
     rows = []
     for act, each in drawn.items():
-        counted = study.counted(f"Explaining {ACTS[act]}s", each)
-        before, after = np.transpose([[e.topic_share for e in _explain(folds, c, vectors)] for c in counted])
-        means = np.mean([case.topical.mean() for case in each]), before.mean(), after.mean()
-        rows.append([ACTS[act].capitalize(), str(len(each)), *map(decimal, means), difference(after, before)])
+        pairs = [
+            list(_explain(folds, case, vectors)) for case in study.counted(f"Explaining {ACTS[act]}s", each)
+        ]
+        for name, measure in _MEASURES.items():
+            before, after = np.transpose([list(map(measure, pair)) for pair in pairs])
+            means = decimal(before.mean()), decimal(after.mean())
+            rows.append([f"{len(each)} {ACTS[act]}s", name, *means, difference(after, before)])
     yield Table(
-        "The share of LIME's influence that topic words have",
-        ["", "Utterances", "Their share of the words", "Unmasked", "Removed in training", "Difference (p)"],
+        "The influence of topic words, by LIME",
+        ["", "", "Unmasked", "Removed in training", "Difference (p)"],
         rows,
     )
     yield _plot([list(_explain(folds, case, vectors)) for case in shown])
@@ -107,6 +118,7 @@ def _plot(explained: Sequence[Sequence[_Explanation]]) -> Figure:
             colours = np.where(each.case.topical[top], "tab:orange", "tab:blue")
             labels = [each.case.near.words[at] for at in top]
             panel.barh(range(len(top)), each.influences[top], tick_label=labels, color=colours)
+            panel.locator_params("x", nbins=4)
             panel.set_title(f"{masking.capitalize()}: P({ACTS[each.case.act]}) = {each.probability:.2f}")
     plot.supxlabel("Influence on the probability. Topic words are orange.", fontsize="medium")
     return plot
