@@ -1,6 +1,7 @@
 """A conversation as its events leave it, and the JSON document that shows it."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -81,7 +82,7 @@ class Document:
         return sorted(self.lines.values(), key=lambda line: line.order)
 
     def name(self, speaker: str | None) -> str | None:
-        return self.names.get(speaker, speaker) if speaker else None
+        return _name(self.names, speaker)
 
     @property
     def quality(self) -> Quality | None:
@@ -142,12 +143,13 @@ class Document:
         return {"turns": turns, "quality": self.quality, "alerts": alerts}
 
 
+def _name(names: Mapping[str, str], speaker: str | None) -> str | None:
+    return names.get(speaker, speaker) if speaker else None
+
+
 def shown_card(card: Card, names: Mapping[str, str]) -> dict[str, Any]:
     """A card as the public document has it. `names` are those that people gave to speakers."""
-
-    def name(speaker: str | None) -> str | None:
-        return names.get(speaker, speaker) if speaker else None
-
+    name = partial(_name, names)
     shown = {field: getattr(card, field) for field in (*_CARD_FIELDS[card.kind], "locked")}
     shown |= {field: name(shown[field]) for field in ("proposed_by", "owner") if field in shown}
     if "agreed_by" in shown:
